@@ -12,7 +12,7 @@ struct Tuned : CardMarker<A, S> {
   static constexpr const char* name = "tuned";
   static constexpr Protocol protocol = Protocol::table_swap;
 
-  [[gnu::always_inline]] void after_store(Address slot, Address value) const {
+  [[gnu::always_inline]] void after_store(Address slot, std::convertible_to<Address> auto value) const {
     Card& card = this->card_of(slot);
     if (A::load(card) != Card::clean) [[likely]]
       return;

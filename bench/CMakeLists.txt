@@ -34,4 +34,8 @@ target_link_libraries(cardswap_bench
   PRIVATE absl::flat_hash_set cardswap::c_static cardswap::heap cardswap::stress_run cardswap_libcds)
 target_include_directories(cardswap_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
+# GCC rations inlining by the size of a file, and this one holds twelve programs three times over.
+set_source_files_properties(heap_subject.cpp PROPERTIES
+                            COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
+
 include(peers/sources.cmake)

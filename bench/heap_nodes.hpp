@@ -19,11 +19,13 @@ struct Node {
 };
 using Nodes = Array<Ref<Node>>;
 
-// Java polls in its loops, so these do too.
+// Java polls in its loops, so these do too. Between polls the array's address stays in a register, as Java's does.
 template <Barrier B>
-[[gnu::always_inline]] inline void repeat(Mutator<B>& m, std::uint64_t times, auto step) {
-  for (std::uint64_t n = 0; n < times; m.poll())
-    for (const std::uint64_t end = std::min(times, n + 1024); n < end; ++n) step(n);
+[[gnu::always_inline]] inline void repeat(Mutator<B>& m, const Root<Nodes>& array, std::uint64_t times, auto step) {
+  for (std::uint64_t n = 0; n < times; m.poll()) {
+    Nodes* const nodes = array;
+    for (const std::uint64_t end = std::min(times, n + 1024); n < end; ++n) step(nodes);
+  }
 }
 
 template <Barrier B>
@@ -32,7 +34,7 @@ template <Barrier B>
 }
 
 template <Barrier B>
-Node* tree(Mutator<B>& m, int depth) {
+inline Node* tree(Mutator<B>& m, int depth) {
   if (depth == 0) return leaf(m);
   const Root left(m, tree(m, depth - 1));
   Node* const right = tree(m, depth - 1);

@@ -32,13 +32,14 @@ std::uint64_t shuffle(Mutator<B>& m, Size size) {
   constexpr std::size_t mask = (1 << 16) - 1;
   const Root a(m, old_nodes(m, mask + 1));
   Random random;
-  repeat(m, size.of(200'000'000), [&](std::uint64_t) {
-    const std::uint64_t x = random.next();
-    Ref<Node>&first = a->at(x & mask), &second = a->at(x >> 32 & mask);
-    Node* const moved = first;
-    first.set(m, second);
-    second.set(m, moved);
-  });
+  repeat(
+      m, a, size.of(200'000'000), [&](Nodes * nodes) __attribute__((always_inline)) {
+        const std::uint64_t x = random.next();
+        Ref<Node>&first = nodes->at(x & mask), &second = nodes->at(x >> 32 & mask);
+        Node* const moved = first;
+        first.set(m, second);
+        second.set(m, moved);
+      });
   return fold_keys(a);
 }
 
@@ -60,10 +61,11 @@ std::uint64_t rewire(Mutator<B>& m, Size size) {
   const std::size_t mask = size.of(1 << 21) - 1;
   const Root a(m, old_nodes(m, mask + 1));
   Random random;
-  repeat(m, size.of(30'000'000), [&](std::uint64_t) {
-    const std::uint64_t x = random.next();
-    a->at(x & mask)->l.set(m, a->at(x >> 32 & mask));
-  });
+  repeat(
+      m, a, size.of(30'000'000), [&](Nodes * nodes) __attribute__((always_inline)) {
+        const std::uint64_t x = random.next();
+        nodes->at(x & mask)->l.set(m, nodes->at(x >> 32 & mask));
+      });
   return fold_links(a);
 }
 
@@ -100,7 +102,7 @@ std::uint64_t splay(Mutator<B>& m, Size size) {
 }
 
 template <Barrier B>
-void populate(Mutator<B>& m, Node* parent, int depth) {
+inline void populate(Mutator<B>& m, Node* parent, int depth) {
   if (depth == 0) return;
   const Root node(m, parent);
   Node* child = leaf(m);
@@ -139,10 +141,11 @@ std::uint64_t compute(Mutator<B>& m, Size size) {
   const Root a(m, old_nodes(m, mask + 1));
   Random random;
   for (std::uint64_t round = 0; round < size.of(3'000); ++round) {
-    repeat(m, 1 << 16, [&](std::uint64_t) {
-      const std::uint64_t x = random.next();
-      a->at(x & mask)->k += x >> 32;
-    });
+    repeat(
+        m, a, 1 << 16, [&](Nodes * nodes) __attribute__((always_inline)) {
+          const std::uint64_t x = random.next();
+          nodes->at(x & mask)->k += x >> 32;
+        });
     Node* const node = leaf(m, a->at(round & mask)->k ^ round);
     a->at(round & mask).set(m, node);
   }

@@ -10,7 +10,7 @@ namespace {
 using namespace programs;
 
 struct Scale {
-  std::size_t heap_bytes, nodes;  // A fifth of the heap is live.
+  std::size_t heap_bytes, nodes;  // A seventh of the heap is live.
   [[nodiscard]] std::size_t steps() const { return 16 * nodes; }
 };
 
@@ -53,18 +53,18 @@ void collect_fully(Mutator<>& m, Scale scale) {
 
 // The stores of replace_nodes(), in plain arrays: no barrier and no collection.
 void touch_memory(Mutator<>& m, Scale scale) {
-  using PlainNode = std::array<std::size_t, 4>;
-  const Root table(m, m.make_array<Address>(scale.nodes));
+  using PlainNode = std::array<std::size_t, 3>;
+  const Root table(m, m.make_array<heap::Slot>(scale.nodes));
   const Root ring(m, m.make_array<PlainNode>(2 * scale.nodes));
   Random random;
   for (std::size_t n = 0; n < scale.steps();) {
     for (PlainNode& node : ring->span()) {
-      node = {n++, 0, 0, index_below(random, scale.nodes)};
-      table->at(node[3]) = address_of(&node);
+      node = {n++, 0, index_below(random, scale.nodes)};
+      table->at(node[2]) = heap::compress(address_of(&node));
     }
   }
   const PlainNode& last = ring->span().back();
-  require_result(table->at(last[3]) == address_of(&last), "the last store is missing");
+  require_result(table->at(last[2]) == heap::compress(address_of(&last)), "the last store is missing");
 }
 
 struct Case {

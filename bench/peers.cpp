@@ -3,6 +3,7 @@
 // "begin" and "end", a line with "Total: NANOSECONDS" is a pause; that is how HotSpot logs a safepoint.
 #include <algorithm>
 #include <fstream>
+#include <numeric>
 #include <sstream>
 
 #include <cardswap/bench/peers.hpp>
@@ -132,6 +133,7 @@ Sample sample_of(ProgramRun run, std::int64_t expected_checksum) {
   };
   return {run.seconds,
           {{"pauses", static_cast<double>(pauses.size())},
+           {"paused_ms", 1e3 * std::reduce(pauses.begin(), pauses.end())},
            {"median_pause_ms", percentile_ms(50)},
            {"p99_pause_ms", percentile_ms(99)},
            {"max_pause_ms", percentile_ms(100)},

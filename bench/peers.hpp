@@ -21,8 +21,8 @@ struct ProgramRun {
   std::size_t peak_bytes = 0;
 };
 
-// In the unit "s", with the columns pauses, median_pause_ms, p99_pause_ms, max_pause_ms, peak_mib and checksum.
-// Throws WrongResult unless the checksum is the expected one.
+// In the unit "s", with the columns pauses, paused_ms, median_pause_ms, p99_pause_ms, max_pause_ms, peak_mib and
+// checksum. Throws WrongResult unless the checksum is the expected one.
 Sample sample_of(ProgramRun run, std::int64_t expected_checksum);
 
 // The most memory that a process has had resident; 0 stands for this process.

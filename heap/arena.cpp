@@ -15,16 +15,27 @@ Pages::Pages(std::size_t bytes, Size size)
   if (size == Size::huge) madvise(reinterpret_cast<void*>(begin_), bytes, MADV_HUGEPAGE);
 }
 
-void SlotMap::add_array(Address object, Header header) const {
-  if (!header.is_reference_array()) return;
-  for (Address slot = object, end = object + header.array_bytes(); slot < end;) {
-    const Address stop = std::min(end, round_up(slot + 1, card_bytes));
-    (*this)[slot] |= ~std::uint64_t{0} >> (64 - (stop - slot) / word_bytes) << word_in_card(slot);
-    slot = stop;
-  }
+void SlotMap::add_runs(Address object, Header header) const {
+  header.for_each_run(object, [&](const Slot* first, const Slot* last) {
+    for (Address slot = address_of(first), end = address_of(last); slot < end;) {
+      const Address stop = std::min(end, round_up(slot + 1, block_bytes));
+      (*this)[slot] |= ~std::uint64_t{0} >> (64 - (stop - slot) / slot_bytes) << bit_of(slot);
+      slot = stop;
+    }
+  });
+}
+
+// Of twice what a heap needs, enough lies on one side of a window's edge.
+std::size_t Arena::room_for(std::size_t bytes) { return 2 * round_up(bytes + huge_page_bytes, huge_page_bytes); }
+
+// A window's first page stays out, so that null leads to no region.
+Geometry Arena::place(Address room, std::size_t bytes) {
+  bytes = std::min(bytes, window_bytes - huge_page_bytes);
+  const Address first = room + huge_page_bytes, window = window_of(first + bytes - 1);
+  return Geometry::make(std::max(first, window + huge_page_bytes), bytes).value();
 }
 
 Arena::Arena(std::size_t bytes)
-    : pages(bytes, Pages::Size::huge), geometry(Geometry::make(pages.begin(), bytes).value()), slots(geometry) {}
+    : pages(room_for(bytes), Pages::Size::huge), geometry(place(pages.begin(), bytes)), slots(geometry) {}
 
 }  // namespace cardswap::heap

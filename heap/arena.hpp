@@ -26,53 +26,60 @@ class Pages {
   Address begin_;
 };
 
-// One T for each card, found by any address in the card.
-template <class T>
-class PerCard {
+// One T for each block of the heap, found by any address in the block.
+template <class T, std::size_t block_bytes>
+class SideTable {
  public:
-  explicit PerCard(const Geometry& geometry)
-      : pages_(geometry.card_count() * sizeof(T), Pages::Size::huge),
-        base_(pages_.begin() - geometry.begin() / card_bytes * sizeof(T)) {}
+  explicit SideTable(const Geometry& geometry)
+      : pages_((geometry.end() - geometry.begin()) / block_bytes * sizeof(T), Pages::Size::huge),
+        base_(pages_.begin() - geometry.begin() / block_bytes * sizeof(T)) {}
 
-  T& operator[](Address address) const { return *reinterpret_cast<T*>(base_ + address / card_bytes * sizeof(T)); }
-  void clear(Range cards) const { std::memset(&(*this)[cards.begin], 0, cards.size() / card_bytes * sizeof(T)); }
+  T& operator[](Address address) const { return *reinterpret_cast<T*>(base_ + address / block_bytes * sizeof(T)); }
+  void clear(Range cards) const { std::memset(&(*this)[cards.begin], 0, cards.size() / block_bytes * sizeof(T)); }
 
  private:
   Pages pages_;
   Address base_;
 };
 
-constexpr unsigned word_in_card(Address address) { return address % card_bytes / word_bytes; }
-
-// A bit for each word of the old regions, set where the word is a reference. A card has 64 words, so scanning one
-// takes a single load and parses no object. One thread at a time may write the bits of a card.
-class SlotMap : public PerCard<std::uint64_t> {
+// A bit for each slot's worth of the old regions, set where there is a reference. Scanning a card takes two loads and
+// parses no object. One thread at a time may write the bits of a card.
+class SlotMap : public SideTable<std::uint64_t, 64 * slot_bytes> {
  public:
-  using PerCard::PerCard;
+  using SideTable::SideTable;
 
   [[gnu::always_inline]] void add(Address object, Header header) const {
-    if (header.is_array()) [[unlikely]]
-      return add_array(object, header);
+    if (!header.has_mask()) [[unlikely]]
+      return add_runs(object, header);
     const std::uint64_t mask = header.reference_mask();
-    const unsigned first = word_in_card(object);
+    const unsigned first = bit_of(object);
     (*this)[object] |= mask << first;
-    if (const std::uint64_t rest = mask >> 1 >> (63 - first)) (*this)[object + card_bytes] |= rest;
+    if (const std::uint64_t rest = mask >> 1 >> (63 - first)) (*this)[object + block_bytes] |= rest;
   }
 
   // Visits the slots of whole cards until `visit` returns false.
   template <class Visit>
   [[gnu::always_inline]] void scan(Range cards, Visit visit) const {
-    for (Address card = cards.begin; card < cards.end; card += card_bytes)
-      for (std::uint64_t bits = (*this)[card]; bits != 0; bits &= bits - 1)
-        if (!visit(reinterpret_cast<Address*>(card) + __builtin_ctzll(bits))) return;
+    for (Address block = cards.begin; block < cards.end; block += block_bytes)
+      for (std::uint64_t bits = (*this)[block]; bits != 0; bits &= bits - 1)
+        if (!visit(slot_at(block) + __builtin_ctzll(bits))) return;
   }
 
  private:
-  void add_array(Address object, Header header) const;
+  static constexpr std::size_t block_bytes = 64 * slot_bytes;
+  static constexpr unsigned bit_of(Address slot) { return slot % block_bytes / slot_bytes; }
+
+  void add_runs(Address object, Header header) const;
 };
 
 struct Arena {
   explicit Arena(std::size_t bytes);
+
+  // The address space that a heap of `bytes` reserves, and where in it the heap lies.
+  static std::size_t room_for(std::size_t bytes);
+  static Geometry place(Address room, std::size_t bytes);
+
+  [[nodiscard]] Address window() const { return window_of(geometry.begin()); }
 
   Pages pages;
   Geometry geometry;

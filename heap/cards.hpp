@@ -14,7 +14,7 @@ namespace cardswap::heap {
 // The heap as the library's Host.
 class CardHost {
  public:
-  explicit CardHost(const SlotMap& slots) : slots_(slots) {}
+  explicit CardHost(const Arena& arena) : codec{arena.window()}, slots_(arena.slots) {}
 
   // Old regions are filled a whole card at a time, so every range is one of whole cards, and always parsable.
   bool scan(Address begin, Address end, auto visit) const {
@@ -29,7 +29,7 @@ class CardHost {
     left_.store(bytes_left);
   }
 
-  RawCodec<> codec;
+  SlotCodec codec;
 
  private:
   struct Reading {
@@ -51,7 +51,7 @@ class Cards {
     virtual void hand_over(std::span<const RegionIndex> also_collected) = 0;
     virtual void discard() = 0;
     virtual void drain(const std::function<void(Address, Address)>& visit) = 0;
-    virtual void remember(const Address* slot, Address value) = 0;
+    virtual void remember(const Slot* slot, Slot value) = 0;
     virtual void change_kind(RegionIndex, RegionKind) = 0;
     virtual void free_region(RegionIndex) = 0;
 
@@ -74,9 +74,9 @@ class Rememberer {
  public:
   explicit Rememberer(Cards::Pause& pause) : pause_(pause) {}
 
-  [[gnu::always_inline]] void operator()(const Address* slot, Address value) {
+  [[gnu::always_inline]] void operator()(const Slot* slot, Slot value) {
     const Address card = address_of(slot) / card_bytes;
-    if ((address_of(slot) ^ value) < region_bytes || card == last_card_) return;
+    if ((compress(address_of(slot)) ^ value) < compress(region_bytes) || card == last_card_) return;
     last_card_ = card;
     pause_.remember(slot, value);
   }

@@ -86,7 +86,7 @@ class Collector::State {
     const Duration pause = now - stop.since, running = stop.since - last_pause_ended_;
     const Occupancy after = occupancy();
     if (generation == oldest)
-      policy.after_compaction(before, after);
+      policy.after_compaction(before, after, cause == Cause::request ? std::nullopt : std::optional(pause));
     else
       policy.after_evacuation(generation, before, after, work, pause, running);
 
@@ -180,7 +180,9 @@ void Collector::collect(int generation) {
 }
 
 int Collector::generation_of(const void* object) const {
-  const Space space = state_->spaces.lookup()(address_of(object));
+  const Spaces& spaces = state_->spaces;
+  const Address address = address_of(object);
+  const Space space = spaces.geometry().contains(address) ? spaces.lookup()(compress(address)) : Space::free;
   if (space == Space::free) throw std::invalid_argument("the pointer is null, or to no object of this heap");
   return std::min(static_cast<int>(space), oldest);
 }

@@ -33,10 +33,10 @@ void Compactor::plan(std::span<const RegionIndex> regions, Space into) {
 // Before the object moves to `to`.
 inline void Compactor::update(Address object, Address to, Header header, const SpaceLookup& space_of,
                               Rememberer& remember) const {
-  header.for_each_slot(object, [&](Address* slot) {
+  header.for_each_slot(object, [&](Slot* slot) {
     if (*slot == 0) return;
-    const Address target = *slot = marks_.destination_of(*slot);
-    if (space_of(target) == Space::gen1) remember(&word_at(address_of(slot) - object + to), target);
+    const Slot target = *slot = compress(marks_.destination_of(expand(window_of(object), *slot)));
+    if (space_of(target) == Space::gen1) remember(slot_at(address_of(slot) - object + to), target);
   });
 }
 

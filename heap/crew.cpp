@@ -11,7 +11,8 @@ constexpr auto minus_one = -std::uint64_t{1};
 Crew::Crew(unsigned workers, std::size_t heap_bytes) {
   stacks_.reserve(workers + 1);
   stacks_.emplace_back(most_shared * word_bytes, Pages::Size::ordinary);
-  for (unsigned index = 0; index < workers; ++index) stacks_.emplace_back(heap_bytes + MiB, Pages::Size::ordinary);
+  for (unsigned index = 0; index < workers; ++index)
+    stacks_.emplace_back(heap_bytes / slot_bytes * sizeof(Address) + MiB, Pages::Size::ordinary);
   try {
     for (unsigned index = 1; index < workers; ++index) helpers_.emplace_back([this, index] { help(index); });
   } catch (...) {

@@ -37,8 +37,9 @@ class Worker {
         shift_(shared.crew, leader),
         remember_(shared.pause) {}
 
-  void add_root(Address* slot) {
-    push(slot, stack_.top, space_of_);
+  void add_root(Address& root) {
+    if (const Space from = space_of_(compress(root)); from <= shared_.oldest_collected)
+      root = forward(root, from, stack_.top, space_of_);
     if (stack_.size() >= batch) drain_stack();
   }
 
@@ -63,7 +64,7 @@ class Worker {
   static Space next(Space space) { return static_cast<Space>(index(space) + 1); }
   Range& buffer(Space from) { return buffers_[index(from)]; }
 
-  [[gnu::always_inline]] static void push(Address* slot, Address*& top, const SpaceLookup& space_of) {
+  [[gnu::always_inline]] static void push(const Slot* slot, Address*& top, const SpaceLookup& space_of) {
     const bool wanted = space_of(*slot) <= Space::gen1;
     *top = address_of(slot);
     top += wanted;
@@ -84,7 +85,7 @@ class Worker {
   void scan_card(Address card) {
     const SpaceLookup space_of = space_of_;
     Address* top = stack_.top;
-    slots_.scan({card, card + card_bytes}, [&](Address* slot) {
+    slots_.scan({card, card + card_bytes}, [&](const Slot* slot) {
       push(slot, top, space_of);
       return true;
     });
@@ -96,14 +97,15 @@ class Worker {
   [[gnu::noinline]] void drain_stack() {
     const SpaceLookup space_of = space_of_;
     const Space oldest_collected = shared_.oldest_collected;
+    const Address window = shared_.spaces.window();
     drain(
-        stack_, shift_, [](Address slot) { prefetch_object(word_at(slot)); },
-        [](Address slot) { prefetch_rest(word_at(slot)); },
+        stack_, shift_, [=](Address slot) { prefetch_object(expand(window, *slot_at(slot))); },
+        [=](Address slot) { prefetch_rest(expand(window, *slot_at(slot))); },
         [&](Address item, Address * &top) __attribute__((always_inline)) {
-          Address* const slot = &word_at(item);
+          Slot* const slot = slot_at(item);
           const Space from = space_of(*slot);
           if (from <= oldest_collected) {
-            *slot = forward(*slot, from, top, space_of);
+            *slot = compress(forward(expand(window, *slot), from, top, space_of));
             if (from != Space::gen0) return;
           }
           remember_(slot, *slot);
@@ -134,7 +136,7 @@ class Worker {
       move_object(object, copy, header);
       slots_.add(copy, header);
     }
-    header.for_each_slot(copy, [&](Address* slot) { push(slot, top, space_of); });
+    header.for_each_slot(copy, [&](const Slot* slot) { push(slot, top, space_of); });
     return copy;
   }
 
@@ -176,7 +178,7 @@ Evacuated evacuate(int generation, Spaces& spaces, RootSet& roots, Crew& crew, C
 
   const unsigned workers = crew.run([&](WorkStack stack, bool leader) {
     Worker worker(shared, stack, leader);
-    if (leader) roots.for_each([&](Address* slot) { worker.add_root(slot); });
+    if (leader) roots.for_each([&](Address* root) { worker.add_root(*root); });
     worker.run();
   });
   shared.result.workers = workers;

@@ -6,11 +6,16 @@ namespace {
 // Its stack holds objects, and pages of large arrays, so that workers can share those.
 class Marker {
  public:
-  Marker(const Marks& marks, const SlotMap& slots, Crew& crew, WorkStack stack, bool leader)
-      : marks_(marks), slots_(slots), crew_(crew), stack_(stack), shift_(crew, leader) {}
+  Marker(const Marks& marks, const Spaces& spaces, Crew& crew, WorkStack stack, bool leader)
+      : marks_(marks),
+        slots_(spaces.slots()),
+        window_(spaces.window()),
+        crew_(crew),
+        stack_(stack),
+        shift_(crew, leader) {}
 
-  void add_root(const Address* slot) {
-    push(slot, stack_.top);
+  void add_root(Address object) {
+    push(compress(object), stack_.top);
     if (stack_.size() >= 1024) drain_stack();
   }
 
@@ -44,10 +49,9 @@ class Marker {
     return (std::exchange(own.live_words, own.live_words | words) & words) == 0;
   }
 
-  [[gnu::always_inline]] static void push(const Address* slot, Address*& top) {
-    const Address object = *slot;
-    *top = object;
-    top += object != 0;
+  [[gnu::always_inline]] void push(Slot reference, Address*& top) const {
+    *top = expand(window_, reference);
+    top += reference != 0;
   }
 
   void drain_stack() {
@@ -76,14 +80,14 @@ class Marker {
       StdAtomics::store(card.overhang, reach - card_bytes);
 
     if (size < large_object_bytes) [[likely]]
-      header.for_each_slot(object, [&](const Address* slot) { push(slot, top); });
-    else if (header.is_reference_array())
+      header.for_each_slot(object, [&](const Slot* slot) { push(*slot, top); });
+    else if (header.has_runs())
       for (Address page = begin; page < begin + size; page += Spaces::page_bytes) *top++ = page + page_tag;
   }
 
   Address* scan_page(Address page, Address* top) const {
-    slots_.scan({page, page + Spaces::page_bytes}, [&](const Address* slot) {
-      push(slot, top);
+    slots_.scan({page, page + Spaces::page_bytes}, [&](const Slot* slot) {
+      push(*slot, top);
       return true;
     });
     return top;
@@ -91,6 +95,7 @@ class Marker {
 
   const Marks& marks_;
   const SlotMap& slots_;
+  const Address window_;
   Crew& crew_;
   WorkStack stack_;
   Shift shift_;
@@ -101,8 +106,8 @@ class Marker {
 
 unsigned Marks::mark(const Spaces& spaces, RootSet& roots, Crew& crew) const {
   return crew.run([&](WorkStack stack, bool leader) {
-    Marker marker(*this, spaces.slots(), crew, stack, leader);
-    if (leader) roots.for_each([&](const Address* slot) { marker.add_root(slot); });
+    Marker marker(*this, spaces, crew, stack, leader);
+    if (leader) roots.for_each([&](const Address* root) { marker.add_root(*root); });
     marker.run();
   });
 }

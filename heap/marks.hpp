@@ -7,6 +7,8 @@
 
 namespace cardswap::heap {
 
+constexpr unsigned word_in_card(Address address) { return address % card_bytes / word_bytes; }
+
 // Of the objects whose headers lie in one card. They stay together, in order.
 struct CardMarks {
   std::uint64_t live_words;  // Those within the card.
@@ -17,9 +19,9 @@ struct CardMarks {
 };
 
 // All zero between collections.
-class Marks : public PerCard<CardMarks> {
+class Marks : public SideTable<CardMarks, card_bytes> {
  public:
-  using PerCard::PerCard;
+  using SideTable::SideTable;
 
   // Marks all that the roots reach. Returns the number of workers.
   unsigned mark(const Spaces&, RootSet&, Crew&) const;

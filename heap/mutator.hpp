@@ -42,8 +42,11 @@ class Mutator {
   template <class T>
   void copy(std::span<Ref<T>> from, std::span<Ref<T>> to) {
     if (from.size() != to.size()) throw std::length_error("copy: the two ranges differ in length");
-    const auto* const source = reinterpret_cast<const Address*>(from.data());
-    auto* const target = reinterpret_cast<Address*>(to.data());
+    const auto* const source = reinterpret_cast<const Slot*>(from.data());
+    auto* const target = reinterpret_cast<Slot*>(to.data());
+    // No refiner reads generation 0 and it needs no barrier; the usual target is an array that was just made.
+    if (address_of(target) > address_of(thread_.buffer.begin) && address_of(target) < address_of(thread_.buffer.next))
+      return void(std::memmove(target, source, to.size_bytes()));
     if (target < source)
       for (std::size_t i = 0; i < to.size(); ++i) StdAtomics::store(target[i], source[i]);
     else
@@ -69,15 +72,15 @@ class Mutator {
   [[nodiscard]] int generation_of(const void* object) const { return collector().generation_of(object); }
 
   // For Ref, Root and Global.
-  [[gnu::always_inline]] void store(Address& slot, Address object) {
-    StdAtomics::store(slot, object);
-    tracked_.after_store(&slot, object);
+  [[gnu::always_inline]] void store(Slot& slot, Slot reference) {
+    StdAtomics::store(slot, reference);
+    tracked_.after_store(&slot, reference);
   }
   ThreadState& thread_state() { return thread_; }
   [[nodiscard]] Collector& collector() const { return running_.collector; }
 
  private:
-  static constexpr std::size_t buffer_bytes = 64 * KiB;
+  static constexpr std::size_t buffer_bytes = 64 * KiB, lookahead_bytes = 8 * cache_line_bytes;
 
   struct Running {
     explicit Running(Collector& heap_collector) : collector(heap_collector) { collector.world().enter(); }
@@ -128,16 +131,15 @@ class Mutator {
 
   template <class T, class... Values>
   [[gnu::always_inline]] T* make_from(Values... values) {
-    constexpr std::size_t size = header_of<T>().size();
-    if (thread_.buffer.begin + size > thread_.buffer.end) [[unlikely]]
+    if (!has_room(size_of<T>)) [[unlikely]]
       return make_slowly<T>(values...);
-    return construct<T>(bump(size), values...);
+    return construct<T>(bump(size_of<T>), values...);
   }
 
   template <class T, class... Values>
   [[gnu::noinline]] T* make_slowly(Values... values) {
     return [this](const Held<Values>&... held) {
-      const Address begin = allocate_slowly(header_of<T>().size());
+      const Address begin = allocate_slowly(size_of<T>);
       return construct<T>(begin, held.get()...);
     }(Held<Values>(*this, values)...);
   }
@@ -145,11 +147,10 @@ class Mutator {
   // Every field is written here, so no buffer needs zeroing; and a young object's first values need no barrier.
   template <class T, class... Values>
   [[gnu::always_inline]] static T* construct(Address begin, Values... values) {
-    constexpr Header header = header_of<T>();
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 #pragma GCC diagnostic ignored "-Wmissing-braces"
-    return new (place(header, begin)) T{values...};
+    return new (place(header_of<T>(), begin)) T{values...};
 #pragma GCC diagnostic pop
   }
 
@@ -157,12 +158,18 @@ class Mutator {
     word_at(begin) = header.bits;
     return reinterpret_cast<void*>(begin + word_bytes);
   }
+  [[nodiscard, gnu::always_inline]] bool has_room(std::size_t size) const {
+    return address_of(thread_.buffer.next) + size <= address_of(thread_.buffer.end);
+  }
   [[gnu::always_inline]] Address bump(std::size_t size) {
-    return std::exchange(thread_.buffer.begin, thread_.buffer.begin + size);
+    const Address begin = address_of(thread_.buffer.next);
+    thread_.buffer.next = bytes_at(begin + size);
+    __builtin_prefetch(bytes_at(begin + lookahead_bytes));
+    return begin;
   }
 
   [[gnu::always_inline]] Address allocate(std::size_t size) {
-    return thread_.buffer.size() >= size ? bump(size) : allocate_slowly(size);
+    return has_room(size) ? bump(size) : allocate_slowly(size);
   }
   // Short arrays are zeroed in line: a string instruction is slow to start, and memset's wide stores delay the loads
   // that follow them.
@@ -181,7 +188,7 @@ class Mutator {
     const Range piece = collector().allocate_young(size, apart ? size : buffer_bytes);
     tracked_.poll();
     tracked_.after_young_allocation(piece.begin, piece.end);
-    if (!apart) thread_.buffer = {piece.begin + size, piece.end};
+    if (!apart) thread_.buffer = {bytes_at(piece.begin), bytes_at(piece.begin + size), bytes_at(piece.end)};
     return piece.begin;
   }
 
@@ -190,8 +197,8 @@ class Mutator {
     return collector().allocate_large(header);
   }
 
-  Running running_;
   ThreadState thread_;
+  Running running_;
   typename TrackedCards<B>::Tracker::Mutator tracked_;
 };
 

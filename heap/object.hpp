@@ -28,29 +28,39 @@ template <class T>
 class Ref {
  public:
   Ref() = default;
-  Ref(std::nullptr_t) {}
+  [[gnu::always_inline]] Ref(std::nullptr_t) {}
   template <std::derived_from<T> U>
-  Ref(Initial<U> initial) : word_(address_of(static_cast<T*>(initial.object))) {}
+  [[gnu::always_inline]] Ref(Initial<U> initial) : slot_(compress(address_of(static_cast<T*>(initial.object)))) {}
   template <class U>
-  requires std::is_void_v<T> Ref(Initial<U> initial) : word_(address_of(initial.object)) {}
+  requires std::is_void_v<T>
+  [[gnu::always_inline]] Ref(Initial<U> initial) : slot_(compress(address_of(initial.object))) {}
   // A copy would be hidden from the collector, and an assignment from the barrier.
   Ref(const Ref&) = delete;
   Ref& operator=(const Ref&) = delete;
 
-  [[nodiscard]] T* get() const { return reinterpret_cast<T*>(word_); }
-  operator T*() const { return get(); }
-  T* operator->() const { return get(); }
+  [[nodiscard, gnu::always_inline]] T* get() const {
+    if (slot_ == 0) return nullptr;
+    const Address object = expand(window_of(address_of(this)), slot_);
+    if (object == 0) __builtin_unreachable();  // So that a caller's test for null merges with the one above.
+    return reinterpret_cast<T*>(object);
+  }
+  [[gnu::always_inline]] operator T*() const { return get(); }
+  [[gnu::always_inline]] T* operator->() const { return get(); }
 
   // Stores a named pointer, a root, another Ref or nullptr, and runs the barrier.
   template <class Mutator, std::convertible_to<T*> Value>
   [[gnu::always_inline]] void set(Mutator& mutator, Value&& value) {
     refuse_unnamed_pointer<Value>();
-    T* const object = value;
-    mutator.store(word_, address_of(object));
+    if constexpr (std::same_as<std::remove_cvref_t<Value>, Ref>) {
+      mutator.store(slot_, value.slot_);
+    } else {
+      T* const object = value;
+      mutator.store(slot_, compress(address_of(object)));
+    }
   }
 
  private:
-  Address word_ = 0;
+  Slot slot_ = 0;
 };
 
 template <class T>

@@ -1,6 +1,7 @@
 #include <stdexcept>
 
 #include <cardswap/heap/options.hpp>
+#include <cardswap/heap/slot.hpp>
 
 namespace cardswap::heap {
 
@@ -21,7 +22,7 @@ const Options& checked(const Options& options) {
   const auto need = [](bool right, const char* rule) {
     if (!right) throw std::invalid_argument(rule);
   };
-  need(options.max_bytes >= 4 * MiB && options.max_bytes <= 1024 * GiB, "max_bytes must be from 4 MiB to 1 TiB");
+  need(options.max_bytes >= 4 * MiB && options.max_bytes <= window_bytes, "max_bytes must be from 4 MiB to 32 GiB");
   need(options.max_bytes % MiB == 0, "max_bytes must be a whole number of MiB");
   need(options.pause_goal.count() > 0, "pause_goal must be positive");
   need(options.young_bytes <= options.max_bytes, "young_bytes must not exceed max_bytes");

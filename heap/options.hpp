@@ -44,7 +44,7 @@ struct Statistics {
 };
 
 struct Options {
-  std::size_t max_bytes = GiB;  // Whole MiB, from 4 MiB to 1 TiB. Memory is taken as it is needed.
+  std::size_t max_bytes = GiB;  // Whole MiB, from 4 MiB to 32 GiB. Memory is taken as it is needed.
   std::chrono::nanoseconds pause_goal = std::chrono::milliseconds(200);  // For generations 0 and 1.
   std::size_t young_bytes = 0;  // Fixes the size of generation 0. At 0 it adapts.
   unsigned workers = 0;         // Threads in a pause. 0 is one for each processor, up to 8.

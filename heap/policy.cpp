@@ -5,7 +5,12 @@ namespace {
 
 // Generation 0 starts small enough to stay in the cache, and grows while pauses take more than their share of time.
 constexpr double cached_young_bytes = 16 * MiB, least_young_bytes = 256 * KiB;
-constexpr double most_pause_share = 0.08, least_pause_share = 0.02, nanoseconds_per_fresh_byte = 0.3;
+constexpr double most_pause_share = 0.04, least_pause_share = 0.005, nanoseconds_per_fresh_byte = 0.3;
+constexpr int cheap_pauses_to_shrink = 8;
+constexpr double most_young_share = 0.75;  // Of the room. The rest is for a sudden rise in survival.
+
+// What outlives this much allocation gains little by waiting, and its dead would keep young objects alive.
+constexpr std::size_t ripe_age = 128 * MiB;
 
 // Shares of the pause-time goal: what a pause is planned to take, and what generation 1 may add before it is collected.
 constexpr double planned_share = 0.7, gen1_share = 0.15;
@@ -32,9 +37,10 @@ double Policy::room_needed(double gen0, double gen1) const {
 }
 
 int Policy::generation_to_collect(const Occupancy& now) const {
-  const bool gen1_is_due =
-      now.gen1 >= young_bytes_ / 4 || real(now.gen1) * nanoseconds_per_work_.value >= gen1_share * goal_;
-  if (gen2_is_due(now) || room_needed(real(now.gen0), gen1_is_due ? real(now.gen1) : 0) > real(now.free)) return 2;
+  const bool gen1_is_due = now.gen1 >= young_bytes_ / 4 || (now.gen1 != 0 && gen1_age_ + now.gen0 >= ripe_age) ||
+                           real(now.gen1) * nanoseconds_per_work_.value >= gen1_share * goal_;
+  if (gen2_is_due(now) || compaction_is_cheaper_) return 2;
+  if (room_needed(real(now.gen0), gen1_is_due ? real(now.gen1) : 0) > real(now.free)) return 2;
   return gen1_is_due ? 1 : 0;
 }
 
@@ -44,31 +50,44 @@ void Policy::after_evacuation(int generation, const Occupancy& before, const Occ
   const double cards = real(evacuated.cards) * work_per_card, work = young + older + cards;
   if (work >= least_telling_work) nanoseconds_per_work_.add(real(pause) / work);
   if (generation == 1 && before.gen1 != 0) survival_[1].add(older / real(before.gen1));
+  gen1_age_ = generation == 1 || before.gen1 == 0 ? 0 : gen1_age_ + before.gen0;
   // A collection on request, of a generation that is far from full, says little about the next.
   if (before.gen0 > young_bytes_ / 2) {
     survival_[0].add(young / real(before.gen0));
     // A survivor may be copied twice, the second time together with newer ones.
-    work_per_young_byte_.add((2 * young + cards) / real(before.gen0));
+    work_per_young_byte_.add(((1 + survival_[1].value) * young + cards) / real(before.gen0));
+    evacuation_pause_ = real(pause);
     weigh_throughput(real(before.gen0), real(pause), real(pause + running));
   }
   resize(after);
 }
 
-// Fresh memory costs page faults, so generation 0 doubles only once the pauses have overspent as much. A short burst of
-// survivors then leaves it small.
+// Fresh memory costs page faults, so generation 0 takes only as much of it as the pauses have overspent. A short burst
+// of survivors then leaves it small.
 void Policy::weigh_throughput(double young, double pause, double period) {
-  overspent_ = std::max(0.0, overspent_ + pause - most_pause_share * period);
-  if (pause > most_pause_share * period && overspent_ >= young * nanoseconds_per_fresh_byte) {
-    wanted_young_bytes_ = std::max(wanted_young_bytes_, 2 * young);
+  const double allowed = most_pause_share * period;
+  overspent_ = std::max(0.0, overspent_ + pause - allowed);
+  largest_young_ = std::max(largest_young_, young);
+  const double affordable = largest_young_ + overspent_ / nanoseconds_per_fresh_byte;
+  if (pause > allowed && affordable >= 2 * young) {
+    wanted_young_bytes_ = std::max(wanted_young_bytes_, std::clamp(young * pause / allowed, 2 * young, affordable));
     overspent_ = 0;
-  } else if (pause < least_pause_share * period) {
+  }
+  cheap_pauses_ = pause < least_pause_share * period ? cheap_pauses_ + 1 : 0;
+  if (cheap_pauses_ == cheap_pauses_to_shrink) {
     wanted_young_bytes_ = std::max(cached_young_bytes, std::min(wanted_young_bytes_, young) / 2);
+    cheap_pauses_ = 0;
   }
 }
 
-void Policy::after_compaction(const Occupancy& before, const Occupancy& after) {
+void Policy::after_compaction(const Occupancy& before, const Occupancy& after, std::optional<Duration> pause) {
+  // Dead objects of generation 2 can keep so many young ones alive that it costs less to collect everything. The
+  // memory of that fades, so that an evacuation is tried again.
+  compaction_is_cheaper_ = pause && real(*pause) < std::min(evacuation_pause_, planned_share * goal_);
+  evacuation_pause_ *= 0.9;
   // Or a guess too high to risk an evacuation would never be corrected.
   if (before.gen0 > young_bytes_ / 2) survival_[0].add(real(after.gen1) / real(before.gen0));
+  gen1_age_ = 0;
   const std::size_t live = after.gen1 + after.gen2;
   gen2_budget_ = std::min(std::max(least_gen2_budget, gen2_growth * live), live + (max_bytes_ - live) / 2);
   resize(after);
@@ -79,8 +98,9 @@ void Policy::resize(const Occupancy& now) {
   const double room = real(now.free + now.gen0);
   const double for_room = (room - room_needed(0, real(now.gen1)) - 2 * real(region_bytes)) / (1 + room_needed(1, 0));
   // With so little room for copies the next collection will be a full one, which needs none and had better come late.
-  const double bytes =
-      std::max(least_young_bytes, for_room < room / 8 ? room : std::min({wanted_young_bytes_, for_goal, for_room}));
+  const double bytes = std::max(
+      least_young_bytes,
+      for_room < room / 8 ? room : std::min({wanted_young_bytes_, for_goal, for_room, most_young_share * room}));
   young_bytes_ = fixed_young_bytes_ != 0 ? fixed_young_bytes_ : static_cast<std::size_t>(bytes);
 }
 

@@ -1,6 +1,8 @@
 // When to collect, and which generation. Arithmetic only: it reads no clock and touches no heap.
 #pragma once
 
+#include <optional>
+
 #include <cardswap/heap/evacuation.hpp>
 #include <cardswap/heap/options.hpp>
 
@@ -23,14 +25,15 @@ class Policy {
   // `running` is the time since the last pause.
   void after_evacuation(int generation, const Occupancy& before, const Occupancy& after, const Evacuated&,
                         Duration pause, Duration running);
-  void after_compaction(const Occupancy& before, const Occupancy& after);
+  // `pause` is left out for one on request: the program chose its moment, so it says little about the next.
+  void after_compaction(const Occupancy& before, const Occupancy& after, std::optional<Duration> pause = {});
   // Also after a large object has taken some of the room.
   void resize(const Occupancy& now);
 
  private:
   // Rises at once and falls slowly, since to guess too low costs more than to guess too high.
   struct Estimate {
-    void add(double sample) { value = sample > value ? sample : value + 0.3 * (sample - value); }
+    void add(double sample) { value = sample > value ? sample : value + 0.5 * (sample - value); }
     double value;
   };
 
@@ -42,6 +45,11 @@ class Policy {
   std::size_t young_bytes_ = 0, gen2_budget_ = 0;
   double wanted_young_bytes_;  // For throughput, whatever the goal and the room allow.
   double overspent_ = 0;       // Nanoseconds of pauses beyond their share.
+  double largest_young_ = 0;   // So much memory has been touched already.
+  int cheap_pauses_ = 0;       // In a row.
+  std::size_t gen1_age_ = 0;   // Bytes allocated since its oldest objects came.
+  double evacuation_pause_ = 0;
+  bool compaction_is_cheaper_ = false;
   // Work is counted in bytes copied.
   Estimate nanoseconds_per_work_{1}, work_per_young_byte_{1};
   std::array<Estimate, 2> survival_{{{1}, {1}}};

@@ -15,7 +15,10 @@ struct RootLink {
 
 // What a pause must reach in each mutator.
 struct ThreadState {
-  Range buffer;  // Where it allocates.
+  // Where it allocates. As pointers, which no store to an object's fields can alias, they stay in registers longer.
+  struct Buffer {
+    std::byte *begin = nullptr, *next = nullptr, *end = nullptr;
+  } buffer;
   RootLink* newest_root = nullptr;
 
   [[gnu::always_inline]] void unlink(const RootLink& root) {

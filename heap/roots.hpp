@@ -15,7 +15,7 @@ class Root {
 #pragma GCC diagnostic ignored "-Wdangling-pointer"  // The destructor takes the link out again.
 #endif
   template <class Mutator>
-  explicit Root(Mutator& mutator, std::type_identity_t<T>* object = nullptr)
+  [[gnu::always_inline]] explicit Root(Mutator& mutator, std::type_identity_t<T>* object = nullptr)
       : thread_(mutator.thread_state()), link_{address_of(object), thread_.newest_root} {
     thread_.newest_root = &link_;
   }

@@ -11,14 +11,10 @@ namespace cardswap::heap {
 // To the library, generation 0 is young, generation 1 tracked, and the rest old.
 enum class Space : std::uint8_t { gen0, gen1, gen2, large, free };
 
-// The space of any address, without a branch. Null, like all else outside the heap, counts as free.
+// The space that a reference leads to, without a branch. Null counts as free.
 struct SpaceLookup {
-  [[gnu::always_inline]] Space operator()(Address address) const {
-    return spaces[std::min((address - begin) / region_bytes, regions)];
-  }
-  const Space* spaces;
-  Address begin;
-  std::size_t regions;
+  [[gnu::always_inline]] Space operator()(Slot reference) const { return window[reference / compress(region_bytes)]; }
+  const Space* window;
 };
 
 class Spaces {
@@ -30,7 +26,8 @@ class Spaces {
 
   [[nodiscard]] const Geometry& geometry() const { return arena_.geometry; }
   [[nodiscard]] const SlotMap& slots() const { return arena_.slots; }
-  [[nodiscard]] SpaceLookup lookup() const { return {spaces_.data(), geometry().begin(), geometry().region_count()}; }
+  [[nodiscard]] SpaceLookup lookup() const { return {window_.data()}; }
+  [[nodiscard]] Address window() const { return arena_.window(); }
   [[nodiscard]] Space of(RegionIndex region) const { return spaces_[region]; }
   [[nodiscard]] Range range_of(RegionIndex region) const {
     return {geometry().region_begin(region), geometry().region_end(region)};
@@ -77,7 +74,8 @@ class Spaces {
   const Arena& arena_;
   Cards& cards_;
   bool overwrite_freed_;
-  std::vector<Space> spaces_;
+  std::vector<Space> window_;  // From the start of the window, and spaces_ from that of the heap.
+  std::span<Space> spaces_;
   std::vector<bool> ever_used_;
   std::vector<RegionIndex> listed_;
   std::array<State, 4> states_{};

@@ -13,7 +13,7 @@ class TrackedCards final : public Cards {
   using Tracker = cardswap::Tracker<CardHost, B>;
 
   TrackedCards(const Arena& arena, const Options& options)
-      : host_(arena.slots),
+      : host_(arena),
         tracker_(make_tracker(arena.geometry, options)),
         refiners_(*tracker_, B::protocol == Protocol::pause_only ? 0 : options.refiners),
         verify_(options.verify) {}
@@ -45,7 +45,7 @@ class TrackedCards final : public Cards {
     }
     void discard() override { pause_.discard(); }
     void drain(const std::function<void(Address, Address)>& visit) override { pause_.drain_ranges(std::cref(visit)); }
-    void remember(const Address* slot, Address value) override { pause_.remember(slot, value); }
+    void remember(const Slot* slot, Slot value) override { pause_.remember(slot, value); }
     void change_kind(RegionIndex region, RegionKind kind) override { pause_.change_kind(region, kind); }
     void free_region(RegionIndex region) override { pause_.free_region(region); }
 

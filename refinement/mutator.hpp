@@ -39,7 +39,7 @@ class MutatorOf {
   [[gnu::always_inline]] void after_store(const Word* slot, Word value) {
     check_slots(slot, slot + 1);
     const NoPoll inside(*this);
-    barrier().after_store(address_of(slot), codec_.decode(value));
+    barrier().after_store(address_of(slot), Undecoded{codec_, value});
   }
 
   // After a copy into, or a fill of, the slots in [begin, end), which lie in one object.
@@ -130,6 +130,14 @@ class MutatorOf {
 
  private:
   friend Tracker;
+
+  // Decoding may branch on the value, so a barrier that seldom needs it can put that off.
+  struct Undecoded {
+    [[gnu::always_inline]] operator Address() const { return codec.decode(word); }
+    const typename Tracker::CodecType& codec;
+    Word word;
+  };
+
   MutatorOf(Tracker& tracker, SeatedMutator<B> seat)
       : seat_(std::move(seat)), codec_(tracker.heap_.host.codec), tracker_(&tracker) {
     tracker.protocol_.attach(seat_);

@@ -56,6 +56,7 @@ TEST(ProgramRuns, GiveTheirPausesByNearestRank) {
   EXPECT_EQ(column(sample_of(run, 5).extras, "max_pause_ms"), 0);
   for (int pause = 200; pause > 0; --pause) run.pause_seconds.push_back(pause);
   EXPECT_EQ(column(sample_of(run, 5).extras, "median_pause_ms"), 100'000);
+  EXPECT_EQ(column(sample_of(run, 5).extras, "paused_ms"), 20'100'000);
   EXPECT_EQ(column(sample_of(run, 5).extras, "p99_pause_ms"), 198'000);
   EXPECT_EQ(column(sample_of(run, 5).extras, "max_pause_ms"), 200'000);
   EXPECT_EQ(column(sample_of(run, 5).extras, "peak_mib"), 3);

@@ -1,4 +1,5 @@
 #include <future>
+#include <numeric>
 #include <optional>
 
 #include <gtest/gtest.h>
@@ -121,7 +122,7 @@ TEST(Structures, ADeepCycleSurvivesEachKindOfCollection) {
 TEST(Structures, WorkersThatMeetAnObjectTogetherCopyItOnce) {
   TestHeap w({.max_bytes = 128 * MiB, .young_bytes = 32 * MiB, .workers = 4});
   // Each region of the array lists the same objects, and a worker that follows catches up with one that copies.
-  constexpr std::size_t distinct = region_bytes / word_bytes, slots = 4 * distinct;
+  constexpr std::size_t distinct = region_bytes / slot_bytes, slots = 4 * distinct;
   const Root array(w.m, w.m.make_array<Ref<Link>>(slots));
   for (int round = 0; round < 3; ++round) {
     for (std::size_t i = 0; i < distinct; ++i) {
@@ -138,14 +139,16 @@ struct Tagged {
   char tag;
   using References = Fields<>;
 };
+template <std::size_t gap_bytes>
 struct Wide : Tagged {
   Ref<void> anything;
-  char gap[250];
+  char gap[gap_bytes];
   Ref<Tagged> parts[3];
   using References = Fields<&Wide::anything, &Wide::parts>;
 };
 
-TEST(Structures, RecordsWithBasesGapsAndArraysOfReferences) {
+template <class Wide>
+void check_a_chain_of() {
   TestHeap w;
   Root<Wide> chain(w.m);
   for (char tag = 0; tag < 100; ++tag) {
@@ -161,6 +164,66 @@ TEST(Structures, RecordsWithBasesGapsAndArraysOfReferences) {
     EXPECT_EQ(static_cast<Array<int>*>(wide->anything.get())->size(), 0U);
   }
   EXPECT_EQ(tag, 0);
+
+  // Now that they are old, only the cards and the slot map lead from them to a young object.
+  for (Wide* wide = chain; wide != nullptr; wide = static_cast<Wide*>(wide->parts[2].get())) {
+    const Root holder(w.m, wide);
+    auto* const young = w.m.make<Tagged>(wide->tag);
+    holder->parts[0].set(w.m, young);
+    wide = holder;
+  }
+  w.m.collect(0);
+  for (Wide* wide = chain; wide != nullptr; wide = static_cast<Wide*>(wide->parts[2].get()))
+    EXPECT_EQ(wide->parts[0]->tag, wide->tag);
+}
+
+TEST(Structures, RecordsWithBasesGapsAndArraysOfReferences) {
+  // The last reference in the header's last bit, one slot further, and pages away.
+  ASSERT_TRUE(header_of<Wide<140>>().has_mask());
+  ASSERT_FALSE(header_of<Wide<144>>().has_mask());
+  check_a_chain_of<Wide<140>>();
+  check_a_chain_of<Wide<144>>();
+  check_a_chain_of<Wide<80'000>>();
+}
+
+TEST(Structures, ObjectsOfEverySmallSizeKeepTheirBytes) {
+  TestHeap w;
+  constexpr std::size_t sizes = 100;
+  const Root all(w.m, w.m.make_array<Ref<Array<char>>>(sizes));
+  const auto text_of = [](std::size_t size) {
+    std::string text(size, 0);
+    std::iota(text.begin(), text.end(), 1);
+    return text;
+  };
+  for (std::size_t size = 0; size < sizes; ++size) {
+    auto* const array = w.m.make_array<char>(size);
+    std::ranges::copy(text_of(size), array->begin());
+    all->at(size).set(w.m, array);
+  }
+  w.m.collect(0);
+  // Each slides down by less than its own length.
+  all->at(0).set(w.m, nullptr);
+  w.m.collect();
+  for (std::size_t size = 1; size < sizes; ++size)
+    EXPECT_EQ(std::string(all->at(size)->begin(), all->at(size)->end()), text_of(size));
+}
+
+TEST(Structures, CopiesIntoNewAndOldArraysKeepTheirObjects) {
+  TestHeap w;
+  const Root old(w.m, w.m.make_array<Ref<Link>>(3));
+  w.m.collect();
+  {
+    const Root fresh(w.m, w.m.make_array<Ref<Link>>(3));
+    for (std::size_t i = 0; i < 2; ++i) {
+      Link* const link = w.m.make<Link>(nullptr, i + 5);
+      fresh->at(i).set(w.m, link);
+    }
+    w.m.copy(fresh->span().first(2), fresh->span().last(2));
+    w.m.copy(fresh->span(), old->span());
+  }
+  w.m.collect(0);
+  EXPECT_EQ((std::array{old->at(0)->number, old->at(1)->number, old->at(2)->number}),
+            (std::array<std::size_t, 3>{5, 5, 6}));
 }
 
 TEST(Roots, ArgumentsOfMakeSurviveItsCollection) {
@@ -232,6 +295,35 @@ TEST(Room, MemoryFollowsTheProgramAndNotTheLimit) {
   EXPECT_GE(w.heap.statistics().allocated_bytes, 24'000'000U);
 }
 
+TEST(Room, ReferencesReachBothEndsOfTheLargestHeap) {
+  TestHeap w({.max_bytes = 32 * GiB});
+  const Root low(w.m, w.m.make_array<Ref<Links>>(1));
+  {
+    const Root high(w.m, w.m.make_array<Ref<Link>>(30'000));
+    ASSERT_GT(address_of(high) - address_of(low), 31 * GiB);
+    Link* const link = w.m.make<Link>(nullptr, 9U);
+    high->at(29'999).set(w.m, link);
+    low->at(0).set(w.m, high);
+  }
+  for (const int generation : {0, 1, 2}) w.m.collect(generation);
+  EXPECT_EQ(low->at(0)->at(29'999)->number, 9U);
+}
+
+TEST(Room, AHeapLiesInOneWindowWhereverItsAddressSpaceBegins) {
+  constexpr Address edge = 5 * window_bytes;
+  for (const std::size_t bytes : {4 * MiB, 7 * MiB, GiB, 20 * GiB, window_bytes - 2 * MiB, window_bytes}) {
+    for (const std::size_t before_edge : {std::size_t{0}, 2 * MiB, 4 * MiB, bytes / 2, bytes, bytes + 2 * MiB}) {
+      const Address room = edge - round_up(before_edge, 2 * MiB);
+      const Geometry geometry = Arena::place(room, bytes);
+      EXPECT_EQ(geometry.end() - geometry.begin(), std::min(bytes, window_bytes - 2 * MiB));
+      EXPECT_EQ(window_of(geometry.begin()), window_of(geometry.end() - 1));
+      EXPECT_NE(geometry.begin(), window_of(geometry.begin()));
+      EXPECT_GE(geometry.begin(), room);
+      EXPECT_LE(geometry.end(), room + Arena::room_for(bytes));
+    }
+  }
+}
+
 TEST(Threads, ABlockedOneDelaysNoCollectionAndAPollingOneStops) {
   TestHeap w;
   const Root kept(w.m, w.m.make<Link>(nullptr, 5U));
@@ -245,13 +337,13 @@ TEST(Threads, ABlockedOneDelaysNoCollectionAndAPollingOneStops) {
 
 TEST(Threads, RefinementMovesCardsIntoRememberedSetsThatPausesUse) {
   TestHeap w({.max_bytes = 64 * MiB, .pause_goal = 1us, .young_bytes = MiB});
-  constexpr std::size_t length = 100'000;
+  constexpr std::size_t length = 200'000, slots_in_card = card_bytes / slot_bytes;
   const Root array(w.m, w.m.make_array<Ref<Link>>(length));
   const auto deadline = std::chrono::steady_clock::now() + 60s;
   for (bool refined = false; !refined;) {
     ASSERT_LT(std::chrono::steady_clock::now(), deadline);
     w.m.collect();
-    for (std::size_t i = 0; i < length; i += 64) {
+    for (std::size_t i = 0; i < length; i += slots_in_card) {
       Link* const link = w.m.make<Link>(nullptr, i);
       array->at(i).set(w.m, link);
     }
@@ -261,16 +353,17 @@ TEST(Threads, RefinementMovesCardsIntoRememberedSetsThatPausesUse) {
     for (int i = 0; i < 10 && !refined; ++i) {
       (void)w.m.make_array<char>(80'000);
       w.m.blocking([] { std::this_thread::sleep_for(2ms); });
-      refined = w.heap.statistics().cards_refined >= before.cards_refined + length / 64;
+      refined = w.heap.statistics().cards_refined >= before.cards_refined + length / slots_in_card;
     }
   }
   w.m.collect(1);
-  for (std::size_t i = 0; i < length; i += 64) ASSERT_EQ(array->at(i)->number, i);
+  for (std::size_t i = 0; i < length; i += slots_in_card) ASSERT_EQ(array->at(i)->number, i);
 }
 
 TEST(Misuse, IsNamed) {
-  for (const Options& wrong : {Options{.max_bytes = MiB}, Options{.max_bytes = 10'000'000}, Options{.pause_goal = 0s},
-                               Options{.young_bytes = 2 * GiB}, Options{.workers = 65}})
+  for (const Options& wrong :
+       {Options{.max_bytes = MiB}, Options{.max_bytes = 10'000'000}, Options{.pause_goal = 0s},
+        Options{.max_bytes = 32 * GiB + MiB}, Options{.young_bytes = 2 * GiB}, Options{.workers = 65}})
     EXPECT_THROW(Heap<>{wrong}, std::invalid_argument);
   TestHeap w;
   EXPECT_THROW(w.m.collect(3), std::invalid_argument);
@@ -285,7 +378,7 @@ TEST(MisuseDeathTest, TheVerifierNamesAStoreWithoutItsBarrier) {
     const Root old(w.m, w.m.make<Link>());
     w.m.collect();
     Link* const young = w.m.make<Link>();
-    word_at(address_of(&old->next)) = address_of(young);
+    *slot_at(address_of(&old->next)) = compress(address_of(young));
     w.m.collect(0);
   };
   EXPECT_DEATH(store_behind_the_barrier(), "missed barrier");

@@ -61,10 +61,55 @@ TEST(Policy, ABurstOfSurvivorsLeavesGenerationZeroSmall) {
   EXPECT_LE(simulation.policy.young_bytes(), 32 * MiB);
 }
 
+TEST(Policy, GenerationZeroGrowsInFewStepsAndOutlastsAFewCheapPauses) {
+  Simulation simulation(1s, 4 * GiB);
+  simulation.run(0.5, 0.1, 5);
+  const std::size_t grown = simulation.policy.young_bytes();
+  EXPECT_GT(grown, 600 * MiB);
+  simulation.run(0, 0.1, 5);
+  EXPECT_GE(simulation.policy.young_bytes(), grown);
+}
+
+TEST(Policy, CollectsEvenASmallGenerationOneOnceItIsOld) {
+  Policy policy({.young_bytes = 32 * MiB});
+  const Occupancy full{.gen0 = 32 * MiB, .gen1 = KiB, .free = 900 * MiB};
+  std::vector<int> chosen;
+  for (int i = 0; i < 8; ++i) {
+    chosen.push_back(policy.generation_to_collect(full));
+    policy.after_evacuation(chosen.back(), full, {.gen1 = KiB, .free = 932 * MiB}, {}, 1us, 10ms);
+  }
+  EXPECT_EQ(chosen, (std::vector{0, 0, 0, 1, 0, 0, 0, 1}));
+}
+
+// The full collections that follow one of `full`, each as long, when an evacuation took `evacuation`.
+int repeats_of(std::optional<Duration> full, Duration evacuation, Duration goal) {
+  Policy policy({.pause_goal = goal, .young_bytes = 32 * MiB});
+  const Occupancy before{.gen0 = 32 * MiB, .free = 900 * MiB}, after{.free = 932 * MiB};
+  policy.after_evacuation(0, before, after, {}, evacuation, 10ms);
+  int repeats = -1;
+  do policy.after_compaction(before, after, full);
+  while (++repeats < 100 && policy.generation_to_collect(before) == 2);
+  return repeats;
+}
+
+TEST(Policy, RepeatsAFullCollectionForAWhileIfItWasCheaperAndMetTheGoal) {
+  EXPECT_EQ(repeats_of(20ms, 60ms, 200ms), 11);
+  EXPECT_EQ(repeats_of(70ms, 60ms, 200ms), 0);
+  EXPECT_EQ(repeats_of(20ms, 60ms, 10ms), 0);
+  EXPECT_EQ(repeats_of(std::nullopt, 60ms, 200ms), 0);
+}
+
 TEST(Policy, LeavesRoomForTheSurvivors) {
   Simulation simulation(1s, 64 * MiB);
   simulation.run(1, 0.1);
   EXPECT_LT(simulation.policy.young_bytes(), 32 * MiB);
+}
+
+TEST(Policy, LeavesRoomForASuddenRiseInSurvival) {
+  Simulation simulation(1s, 256 * MiB);
+  simulation.run(0.02, 0.01);
+  EXPECT_GT(simulation.policy.young_bytes(), 128 * MiB);
+  EXPECT_LE(simulation.policy.young_bytes(), 192 * MiB);
 }
 
 TEST(Policy, GoesBackToEvacuatingWhenFullCollectionsFindLittleAlive) {
@@ -82,10 +127,10 @@ TEST(Policy, UsesAllTheRoomBeforeAFullCollectionThatCannotBeAvoided) {
 }
 
 TEST(Policy, CollectsGenerationTwoLongBeforeAHugeHeapIsFull) {
-  Policy policy({.max_bytes = 64 * GiB});
-  policy.after_compaction({}, {.gen2 = GiB, .free = 63 * GiB});
-  EXPECT_EQ(policy.generation_to_collect({.gen2 = 2 * GiB, .free = 62 * GiB}), 0);
-  EXPECT_EQ(policy.generation_to_collect({.gen2 = 5 * GiB, .free = 59 * GiB}), 2);
+  Policy policy({.max_bytes = 32 * GiB});
+  policy.after_compaction({}, {.gen2 = GiB, .free = 31 * GiB});
+  EXPECT_EQ(policy.generation_to_collect({.gen2 = 2 * GiB, .free = 30 * GiB}), 0);
+  EXPECT_EQ(policy.generation_to_collect({.gen2 = 5 * GiB, .free = 27 * GiB}), 2);
 }
 
 }  // namespace
