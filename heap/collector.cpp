@@ -74,13 +74,18 @@ class Collector::State {
 
   void collect(int generation, Cause cause, Stop& stop, Lock& lock) noexcept {
     for (ThreadState* thread : roots.threads) thread->buffer = {};
-    const Occupancy before = occupancy();
+    Occupancy before = occupancy();
+    Gen1 gen1 = generation == 1 ? Gen1::copied : Gen1::stays;
+    if (generation == 1 && cause == Cause::allocation && policy.gen1_is_too_large(before)) {
+      gen1 = Gen1::tenured;
+      before.gen2 += std::exchange(before.gen1, 0);  // The policy learns nothing of its survival.
+    }
     Evacuated work;
     cards.in_pause([&](Cards::Pause& pause) {
       if (generation == oldest)
         work.workers = compactor_.collect(roots, crew_, pause);
       else
-        work = evacuate(generation, spaces, roots, crew_, pause);
+        work = evacuate(gen1, spaces, roots, crew_, pause);
     });
     const Clock::time_point now = Clock::now();
     const Duration pause = now - stop.since, running = stop.since - last_pause_ended_;

@@ -169,12 +169,13 @@ class Worker {
 
 }  // namespace
 
-Evacuated evacuate(int generation, Spaces& spaces, RootSet& roots, Crew& crew, Cards::Pause& pause) {
-  Evacuation shared{static_cast<Space>(generation), spaces, crew, pause};
-  pause.hand_over(generation == 1 ? spaces.regions_in({Space::gen1}) : std::span<const RegionIndex>{});
+Evacuated evacuate(Gen1 gen1, Spaces& spaces, RootSet& roots, Crew& crew, Cards::Pause& pause) {
+  Evacuation shared{gen1 == Gen1::copied ? Space::gen1 : Space::gen0, spaces, crew, pause};
+  pause.hand_over(gen1 == Gen1::copied ? spaces.regions_in({Space::gen1}) : std::span<const RegionIndex>{});
+  if (gen1 == Gen1::tenured) spaces.tenure(pause);
   const std::span<const RegionIndex> collected = spaces.regions_in({Space::gen0, shared.oldest_collected});
   const std::size_t gen0_bytes = spaces.close(Space::gen0),
-                    gen1_bytes = generation == 1 ? spaces.close(Space::gen1) : 0;
+                    gen1_bytes = gen1 == Gen1::copied ? spaces.close(Space::gen1) : 0;
 
   const unsigned workers = crew.run([&](WorkStack stack, bool leader) {
     Worker worker(shared, stack, leader);

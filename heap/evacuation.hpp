@@ -15,6 +15,9 @@ struct Evacuated {
   bool ran_out = false;
 };
 
-Evacuated evacuate(int generation, Spaces&, RootSet&, Crew&, Cards::Pause&);
+// What becomes of generation 1. Tenured, it turns into generation 2 where it lies, dead objects too.
+enum class Gen1 : std::uint8_t { stays, copied, tenured };
+
+Evacuated evacuate(Gen1, Spaces&, RootSet&, Crew&, Cards::Pause&);
 
 }  // namespace cardswap::heap

@@ -80,7 +80,7 @@ class Mutator {
   [[nodiscard]] Collector& collector() const { return running_.collector; }
 
  private:
-  static constexpr std::size_t buffer_bytes = 64 * KiB, lookahead_bytes = 8 * cache_line_bytes;
+  static constexpr std::size_t buffer_bytes = 64 * KiB, lookahead_bytes = 16 * cache_line_bytes;
 
   struct Running {
     explicit Running(Collector& heap_collector) : collector(heap_collector) { collector.world().enter(); }

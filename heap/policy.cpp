@@ -14,6 +14,8 @@ constexpr std::size_t ripe_age = 128 * MiB;
 
 // Shares of the pause-time goal: what a pause is planned to take, and what generation 1 may add before it is collected.
 constexpr double planned_share = 0.7, gen1_share = 0.15;
+constexpr double worst_overrun = 3;  // In goals: the pause if all of generation 0 suddenly survived.
+constexpr std::size_t least_tenured_bytes = 4 * MiB;
 constexpr double work_per_card = 256, least_telling_work = 256 * KiB;
 
 constexpr std::size_t least_gen2_budget = 256 * MiB, gen2_growth = 4;
@@ -44,6 +46,10 @@ int Policy::generation_to_collect(const Occupancy& now) const {
   return gen1_is_due ? 1 : 0;
 }
 
+bool Policy::gen1_is_too_large(const Occupancy& now) const {
+  return now.gen1 > least_tenured_bytes && real(now.gen1) * nanoseconds_per_work_.value > goal_;
+}
+
 void Policy::after_evacuation(int generation, const Occupancy& before, const Occupancy& after,
                               const Evacuated& evacuated, Duration pause, Duration running) {
   const double young = real(evacuated.survived[0]), older = real(evacuated.survived[1]);
@@ -51,6 +57,7 @@ void Policy::after_evacuation(int generation, const Occupancy& before, const Occ
   if (work >= least_telling_work) nanoseconds_per_work_.add(real(pause) / work);
   if (generation == 1 && before.gen1 != 0) survival_[1].add(older / real(before.gen1));
   gen1_age_ = generation == 1 || before.gen1 == 0 ? 0 : gen1_age_ + before.gen0;
+  compaction_is_cheaper_ = false;
   // A collection on request, of a generation that is far from full, says little about the next.
   if (before.gen0 > young_bytes_ / 2) {
     survival_[0].add(young / real(before.gen0));
@@ -94,7 +101,8 @@ void Policy::after_compaction(const Occupancy& before, const Occupancy& after, s
 }
 
 void Policy::resize(const Occupancy& now) {
-  const double for_goal = planned_share * goal_ / (nanoseconds_per_work_.value * work_per_young_byte_.value);
+  const double for_goal =
+      goal_ / nanoseconds_per_work_.value * std::min(planned_share / work_per_young_byte_.value, worst_overrun);
   const double room = real(now.free + now.gen0);
   const double for_room = (room - room_needed(0, real(now.gen1)) - 2 * real(region_bytes)) / (1 + room_needed(1, 0));
   // With so little room for copies the next collection will be a full one, which needs none and had better come late.

@@ -21,6 +21,8 @@ class Policy {
   [[nodiscard]] std::size_t young_bytes() const { return young_bytes_; }
   [[nodiscard]] bool gen2_is_due(const Occupancy& now) const { return now.gen2 > gen2_budget_; }
   [[nodiscard]] int generation_to_collect(const Occupancy& now) const;
+  // Whether to copy generation 1 could alone overrun the goal, so that its regions had better move up as they are.
+  [[nodiscard]] bool gen1_is_too_large(const Occupancy& now) const;
 
   // `running` is the time since the last pause.
   void after_evacuation(int generation, const Occupancy& before, const Occupancy& after, const Evacuated&,

@@ -77,6 +77,14 @@ void Spaces::release(Cards::Pause& pause, RegionIndex region) {
   overwrite(range_of(region));
 }
 
+void Spaces::tenure(Cards::Pause& pause) {
+  for (const RegionIndex region : regions_in({Space::gen1})) {
+    spaces_[region] = Space::gen2;
+    pause.change_kind(region, kind_of(Space::gen2));
+  }
+  state(Space::gen2).bytes += std::exchange(state(Space::gen1), {}).bytes;
+}
+
 void Spaces::refill(Cards::Pause& pause, RegionIndex region, Space space, Address top) {
   if (spaces_[region] == Space::free) occupy(region, space);
   spaces_[region] = space;

@@ -50,6 +50,8 @@ class Spaces {
   }
   void discount(Space space, std::size_t bytes) { state(space).bytes -= bytes; }
   void release(Cards::Pause&, RegionIndex);
+  // Makes all of generation 1, live or not, generation 2 where it lies.
+  void tenure(Cards::Pause&);
   // After a compaction: the region, free or not, now holds objects of this generation up to `top`.
   void refill(Cards::Pause&, RegionIndex, Space, Address top);
 

@@ -31,6 +31,14 @@ TYPED_TEST(RandomGraphs, SeveralThreadsWithRefinement) {
   EXPECT_GT(run.compared, 50'000U);
 }
 
+// So much survives that generation 1 is too large to copy.
+TYPED_TEST(RandomGraphs, WithGenerationOneTenured) {
+  const Options options{.max_bytes = 256 * MiB, .pause_goal = 1us, .young_bytes = 16 * MiB, .workers = 2};
+  const GraphRun<TypeParam> run(
+      {.seed = seed(5), .steps = 300'000, .options = options, .roots = 160'000, .asks_for_collections = false});
+  EXPECT_GT(run.tenured, 100U);
+}
+
 TYPED_TEST(RandomGraphs, Torture) {
   const GraphRun<TypeParam> run({.seed = seed(3),
                                  .threads = 2,

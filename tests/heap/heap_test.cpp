@@ -66,6 +66,31 @@ TEST(Generations, AsDotNetReportsThem) {
   EXPECT_EQ(w.heap.statistics().collections, expected);
 }
 
+TEST(Generations, OneThatIsTooLargeForTheGoalMovesUpInPlaceUnlessAskedFor) {
+  for (const bool asked_for : {false, true}) {
+    TestHeap w({.max_bytes = 64 * MiB, .pause_goal = 1us, .young_bytes = 8 * MiB});
+    const Root last(w.m, w.m.make<Link>());
+    Root list(w.m, last.get());
+    w.prepend(list, 299'999);
+    w.m.collect(0);
+    const Link* const place = last;
+    Link* const young = w.m.make<Link>(nullptr, 7U);
+    last->next.set(w.m, young);
+    if (asked_for) w.m.collect(1);
+    while (w.log.size() == 1) (void)w.m.make<Link>();
+
+    EXPECT_EQ(w.log[1].generation, 1);
+    EXPECT_EQ(last == place, !asked_for);
+    EXPECT_EQ(w.m.generation_of(list), 2);
+    EXPECT_EQ(w.m.generation_of(last->next), 1);
+    EXPECT_NEAR(static_cast<double>(w.heap.statistics().bytes[2]), 300'000 * 24, 256 * KiB);
+    w.m.collect(1);
+    EXPECT_EQ(last->next->number, 7U);
+    last->next.set(w.m, nullptr);
+    EXPECT_EQ(checked_length(list), 300'000U);
+  }
+}
+
 TEST(LargeObjects, StayPutAndKeepYoungObjectsAlive) {
   TestHeap w;
   const Root array(w.m, w.m.make_array<Ref<Link>>(300'000));

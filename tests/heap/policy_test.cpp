@@ -47,6 +47,14 @@ TEST(Policy, PausesSettleUnderTheGoalAndNotFarUnder) {
   }
 }
 
+TEST(Policy, ASuddenRiseInSurvivalOverrunsTheGoalThreefoldAtMost) {
+  Simulation simulation(10ms, 4 * GiB);
+  simulation.run(0.01, 0.001);
+  const Duration pause = simulation.run(1, 0.1, 1);
+  EXPECT_GT(pause, 20ms);
+  EXPECT_LE(pause, 31ms);
+}
+
 TEST(Policy, GenerationZeroGrowsOnlyWhilePausesCostMuch) {
   Simulation simulation(200ms, GiB);
   simulation.run(0.2, 0.1);

@@ -17,6 +17,7 @@ struct Shadow {
   std::size_t bytes;
   std::vector<Shadow*> edges;
   int generation = 0;
+  const void* place = nullptr;  // After the last collection.
 };
 
 struct Vertex {
@@ -39,6 +40,7 @@ struct Plan {
   Options options{};
   unsigned roots = 16;
   unsigned large_one_in = 2000;
+  bool asks_for_collections = true;
   bool may_run_out = false;  // Then an object can miss a promotion, and an allocation can fail.
 };
 
@@ -55,7 +57,7 @@ class GraphRun {
 
   [[nodiscard]] Statistics statistics() const { return heap_.statistics(); }
 
-  std::size_t compared = 0, for_want_of_room = 0;
+  std::size_t compared = 0, tenured = 0, for_want_of_room = 0;
 
  private:
   struct Held {
@@ -116,7 +118,7 @@ class GraphRun {
     }
 
     void create() {
-      const std::size_t edges = any_bytes() / word_bytes;
+      const std::size_t edges = any_bytes() / slot_bytes;
       const Root more(m_, m_.template make_array<Ref<Vertex>>(edges));
       auto* const data = m_.template make_array<std::uint8_t>(any_bytes());
       EXPECT_EQ(std::ranges::count(data->span(), 0), data->size());
@@ -149,7 +151,7 @@ class GraphRun {
       if (choice < 960) return copy_edges();
       if (choice < 980) return m_.poll();
       if (choice < 985) return m_.blocking([] { std::this_thread::yield(); });
-      if (choice < 999 || below(4) != 0) {
+      if (choice < 999 || below(4) != 0 || !run_.plan_.asks_for_collections) {
         const std::lock_guard lock(run_.trade_);
         return std::swap(run_.held_[0], any_root());
       }
@@ -191,6 +193,7 @@ class GraphRun {
       if (vertex->more->size() + Vertex::own_edges != shadow->edges.size() || vertex->data->size() != shadow->bytes ||
           static_cast<std::size_t>(std::ranges::count(vertex->data->span(), shadow->fill)) != shadow->bytes)
         return "an array has changed";
+      if (std::exchange(shadow->place, vertex) == vertex && collected == 1 && shadow->generation == 1) ++tenured;
       if (shadow->generation <= collected) shadow->generation = std::min(shadow->generation + 1, oldest);
       if (!plan_.may_run_out && heap_.collector().generation_of(vertex) != shadow->generation)
         return "an object is in the wrong generation";
