@@ -19,7 +19,8 @@ struct Node {
 };
 using Nodes = Array<Ref<Node>>;
 
-// Java polls in its loops, so these do too. Between polls the array's address stays in a register, as Java's does.
+// Java polls in its loops, so these do too. Between polls the array's address stays in a register, as Java's does,
+// so `step` must not allocate.
 template <Barrier B>
 [[gnu::always_inline]] inline void repeat(Mutator<B>& m, const Root<Nodes>& array, std::uint64_t times, auto step) {
   for (std::uint64_t n = 0; n < times; m.poll()) {

@@ -70,14 +70,17 @@ void touch_memory(Mutator<>& m, Scale scale) {
 struct Case {
   const char* name;
   void (*program)(Mutator<>&, Scale);
+  Duration pause_goal = heap::Options{}.pause_goal;
 };
-constexpr std::array<Case, 4> cases{{{"scale-trees", replace_trees},
-                                     {"scale-full", collect_fully},
-                                     {"scale-cache", replace_nodes},
-                                     {"scale-memory", touch_memory}}};
+const std::array<Case, 5> cases{{{"scale-trees", replace_trees},
+                                 {"scale-full", collect_fully},
+                                 {"scale-cache", replace_nodes},
+                                 {"scale-cache-no-goal", replace_nodes, std::chrono::hours(1)},
+                                 {"scale-memory", touch_memory}}};
 
 Trial trial_of(const Case& scaled, Scale scale) {
-  const auto heap = std::make_shared<heap::Heap<>>(heap::Options{.max_bytes = scale.heap_bytes});
+  const auto heap =
+      std::make_shared<heap::Heap<>>(heap::Options{.max_bytes = scale.heap_bytes, .pause_goal = scaled.pause_goal});
   Trial trial = [=] {
     Mutator<> m(*heap);
     m.collect();
