@@ -365,7 +365,8 @@ TEST(Threads, RefinementMovesCardsIntoRememberedSetsThatPausesUse) {
   constexpr std::size_t length = 200'000, slots_in_card = card_bytes / slot_bytes;
   const Root array(w.m, w.m.make_array<Ref<Link>>(length));
   const auto deadline = std::chrono::steady_clock::now() + 60s;
-  for (bool refined = false; !refined;) {
+  auto patience = 2ms;  // Grows, for slow machines and sanitizers.
+  for (bool refined = false; !refined; patience += patience / 2) {
     ASSERT_LT(std::chrono::steady_clock::now(), deadline);
     w.m.collect();
     for (std::size_t i = 0; i < length; i += slots_in_card) {
@@ -377,7 +378,7 @@ TEST(Threads, RefinementMovesCardsIntoRememberedSetsThatPausesUse) {
     // A little garbage, since the refiner is in no hurry while no pause is in sight.
     for (int i = 0; i < 10 && !refined; ++i) {
       (void)w.m.make_array<char>(80'000);
-      w.m.blocking([] { std::this_thread::sleep_for(2ms); });
+      w.m.blocking([&] { std::this_thread::sleep_for(patience); });
       refined = w.heap.statistics().cards_refined >= before.cards_refined + length / slots_in_card;
     }
   }
