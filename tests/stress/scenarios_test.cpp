@@ -20,6 +20,14 @@ constexpr bool finding_races = __has_feature(thread_sanitizer);
 constexpr bool finding_races = false;
 #endif
 
+#if defined(__SANITIZE_ADDRESS__)
+constexpr bool checking_addresses = true;
+#elif defined(__has_feature)
+constexpr bool checking_addresses = __has_feature(address_sanitizer);
+#else
+constexpr bool checking_addresses = false;
+#endif
+
 // A run ends as soon as it has shown what it is for; the long limit is for crowded machines.
 constexpr Limits brief{.length = Seconds(0.05), .at_most = Seconds(60)};
 constexpr Limits until_caught{.length = brief.at_most, .at_most = brief.at_most};
@@ -39,6 +47,8 @@ TEST(Scenarios, MutantsAreCaught) {
   if (usable_cores().size() < 2) GTEST_SKIP() << "it takes two cores";
   for (const Scenario& scenario : scenarios()) {
     if (scenario.expect == Verdict::holds) continue;
+    // The sanitizer puts so many instructions between the store and the load that some processors never reorder them.
+    if (checking_addresses && scenario.name == "mutants/no-barrier-fence") continue;
     const Result result = judge(scenario, brief);
     EXPECT_EQ(result.verdict, Verdict::fails) << scenario.name;
     EXPECT_NE(result.outcome.failure.find("slot 0x"), std::string::npos) << result.outcome.failure;
