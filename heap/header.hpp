@@ -17,7 +17,7 @@ inline std::byte* bytes_at(Address address) { return reinterpret_cast<std::byte*
 inline Address& word_at(Address address) { return *reinterpret_cast<Address*>(address); }
 
 [[gnu::always_inline]] inline void prefetch(Address address) {
-  __builtin_prefetch(reinterpret_cast<const void*>(address));
+  __builtin_prefetch(bytes_at(address));
   asm volatile("");  // Or GCC takes a function that only prefetches for one without effect, and drops its calls.
 }
 
@@ -101,17 +101,17 @@ struct Header {
     struct Piece {
       std::byte bytes[width];
     } first, last;
-    __builtin_memcpy(&first, reinterpret_cast<const void*>(from), width);
-    __builtin_memcpy(&last, reinterpret_cast<const void*>(from + bytes - width), width);
-    __builtin_memcpy(reinterpret_cast<void*>(to), &first, width);
-    __builtin_memcpy(reinterpret_cast<void*>(to + bytes - width), &last, width);
+    __builtin_memcpy(&first, bytes_at(from), width);
+    __builtin_memcpy(&last, bytes_at(from + bytes - width), width);
+    __builtin_memcpy(bytes_at(to), &first, width);
+    __builtin_memcpy(bytes_at(to + bytes - width), &last, width);
   };
   if (bytes <= 2 * word_bytes)
     move_ends.template operator()<word_bytes>();
   else if (bytes <= 4 * word_bytes)
     move_ends.template operator()<2 * word_bytes>();
   else
-    __builtin_memmove(reinterpret_cast<void*>(to), reinterpret_cast<const void*>(from), bytes);
+    __builtin_memmove(bytes_at(to), bytes_at(from), bytes);
   Header::word_of(to) = header.bits;
 }
 

@@ -69,6 +69,7 @@ constexpr std::size_t refs_in(std::span<const SlotRun> all) {
 }
 
 // Counts the Refs among an aggregate's first fields by asking which initialisers it accepts.
+inline constexpr std::size_t fields_checked = 40;
 template <std::size_t>
 struct AnyField {
   template <class U>
@@ -101,7 +102,7 @@ template <Record T>
   static_assert(size_of<T> < large_object_bytes, "too large a record: use an Array");
   static_assert(!layout::overlap(layout::runs<T>), "References lists a field twice");
   if constexpr (std::is_aggregate_v<T>) {
-    constexpr std::size_t fields = std::min<std::size_t>(sizeof(T), 40);
+    constexpr std::size_t fields = std::min<std::size_t>(sizeof(T), layout::fields_checked);
     static_assert(layout::refs_found<T>(std::make_index_sequence<fields>{}) <= layout::refs_in(layout::runs<T>),
                   "this record has a Ref that its References leave out");
   }

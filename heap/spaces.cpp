@@ -13,8 +13,8 @@ Spaces::Spaces(const Arena& arena, Cards& cards, bool overwrite_freed)
     : arena_(arena),
       cards_(cards),
       overwrite_freed_(overwrite_freed),
-      window_(window_bytes / region_bytes, Space::free),
-      spaces_(&window_[geometry().begin() % window_bytes / region_bytes], geometry().region_count()),
+      window_spaces_(window_bytes / region_bytes, Space::free),
+      spaces_(&window_spaces_[geometry().begin() % window_bytes / region_bytes], geometry().region_count()),
       ever_used_(geometry().region_count()),
       free_regions_(geometry().region_count()),
       last_large_(geometry().end()) {

@@ -26,7 +26,7 @@ class Spaces {
 
   [[nodiscard]] const Geometry& geometry() const { return arena_.geometry; }
   [[nodiscard]] const SlotMap& slots() const { return arena_.slots; }
-  [[nodiscard]] SpaceLookup lookup() const { return {window_.data()}; }
+  [[nodiscard]] SpaceLookup lookup() const { return {window_spaces_.data()}; }
   [[nodiscard]] Address window() const { return arena_.window(); }
   [[nodiscard]] Space of(RegionIndex region) const { return spaces_[region]; }
   [[nodiscard]] Range range_of(RegionIndex region) const {
@@ -76,8 +76,8 @@ class Spaces {
   const Arena& arena_;
   Cards& cards_;
   bool overwrite_freed_;
-  std::vector<Space> window_;  // From the start of the window, and spaces_ from that of the heap.
-  std::span<Space> spaces_;
+  std::vector<Space> window_spaces_;  // For each region of the window.
+  std::span<Space> spaces_;           // The heap's part of that.
   std::vector<bool> ever_used_;
   std::vector<RegionIndex> listed_;
   std::array<State, 4> states_{};

@@ -1,4 +1,5 @@
 // The short stress run that CI repeats under each sanitizer.
+#include <absl/base/config.h>
 #include <gtest/gtest.h>
 
 #include <cardswap/barriers/swap.hpp>
@@ -12,20 +13,12 @@
 namespace cardswap::stress {
 namespace {
 
-#if defined(__SANITIZE_THREAD__)
-constexpr bool finding_races = true;
-#elif defined(__has_feature)
-constexpr bool finding_races = __has_feature(thread_sanitizer);
+#if defined(ABSL_HAVE_THREAD_SANITIZER)
+constexpr bool finding_races = true, checking_addresses = false;
+#elif defined(ABSL_HAVE_ADDRESS_SANITIZER)
+constexpr bool finding_races = false, checking_addresses = true;
 #else
-constexpr bool finding_races = false;
-#endif
-
-#if defined(__SANITIZE_ADDRESS__)
-constexpr bool checking_addresses = true;
-#elif defined(__has_feature)
-constexpr bool checking_addresses = __has_feature(address_sanitizer);
-#else
-constexpr bool checking_addresses = false;
+constexpr bool finding_races = false, checking_addresses = false;
 #endif
 
 // A run ends as soon as it has shown what it is for; the long limit is for crowded machines.
