@@ -1,6 +1,6 @@
 add_library(cardswap_heap STATIC
-  arena.cpp cards.cpp collector.cpp compaction.cpp crew.cpp evacuation.cpp marks.cpp options.cpp policy.cpp spaces.cpp
-  world.cpp
+  arena.cpp cards.cpp collector.cpp compaction.cpp crew.cpp evacuation.cpp marks.cpp options.cpp policy.cpp
+  prefaulter.cpp spaces.cpp world.cpp
 )
 add_library(cardswap::heap ALIAS cardswap_heap)
 target_link_libraries(cardswap_heap PUBLIC cardswap::cardswap)

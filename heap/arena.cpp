@@ -2,14 +2,9 @@
 #include <cardswap/heap/options.hpp>
 
 namespace cardswap::heap {
-namespace {
-
-constexpr std::size_t huge_page_bytes = 2 * MiB;
-
-}  // namespace
 
 Pages::Pages(std::size_t bytes, Size size)
-    : memory_(bytes + huge_page_bytes), begin_(round_up(address_of(memory_.data()), huge_page_bytes)) {
+    : memory_(bytes + huge_bytes), begin_(round_up(address_of(memory_.data()), huge_bytes)) {
   if (!memory_.reserved()) throw OutOfMemory("the system refused the address space for a heap", bytes);
   // Only advice: without huge pages the heap is slower and no less right.
   if (size == Size::huge) madvise(reinterpret_cast<void*>(begin_), bytes, MADV_HUGEPAGE);
@@ -26,13 +21,13 @@ void SlotMap::add_runs(Address object, Header header) const {
 }
 
 // Of twice what a heap needs, enough lies on one side of a window's edge.
-std::size_t Arena::room_for(std::size_t bytes) { return 2 * round_up(bytes + huge_page_bytes, huge_page_bytes); }
+std::size_t Arena::room_for(std::size_t bytes) { return 2 * round_up(bytes + Pages::huge_bytes, Pages::huge_bytes); }
 
 // A window's first page stays out, so that null leads to no region.
 Geometry Arena::place(Address room, std::size_t bytes) {
-  bytes = std::min(bytes, window_bytes - huge_page_bytes);
-  const Address first = room + huge_page_bytes, window = window_of(first + bytes - 1);
-  return Geometry::make(std::max(first, window + huge_page_bytes), bytes).value();
+  bytes = std::min(bytes, window_bytes - Pages::huge_bytes);
+  const Address first = room + Pages::huge_bytes, window = window_of(first + bytes - 1);
+  return Geometry::make(std::max(first, window + Pages::huge_bytes), bytes).value();
 }
 
 Arena::Arena(std::size_t bytes)

@@ -17,6 +17,7 @@ struct Range {
 // Zeroed address space that takes memory only as it is touched. Throws OutOfMemory if there is none.
 class Pages {
  public:
+  static constexpr std::size_t huge_bytes = 2 * MiB;
   enum class Size : std::uint8_t { ordinary, huge };
   Pages(std::size_t bytes, Size size);
   [[nodiscard]] Address begin() const { return begin_; }
@@ -63,6 +64,22 @@ class SlotMap : public SideTable<std::uint64_t, 64 * slot_bytes> {
     for (Address block = cards.begin; block < cards.end; block += block_bytes)
       for (std::uint64_t bits = (*this)[block]; bits != 0; bits &= bits - 1)
         if (!visit(slot_at(block) + __builtin_ctzll(bits))) return;
+  }
+
+  // In a pause: visits the slots whose values are `wanted`. The tests come first, so that no load waits for a store.
+  [[gnu::always_inline]] void scan_if(Range cards, auto wanted, auto visit) const {
+    for (Address block = cards.begin; block < cards.end; block += block_bytes) {
+      const Slot* const first = slot_at(block);
+      std::uint64_t chosen = 0;
+      if (std::uint64_t bits = (*this)[block]; bits == ~std::uint64_t{0}) {
+#pragma GCC unroll 16
+        for (int i = 63; i >= 0; --i) chosen = 2 * chosen + wanted(first[i]);
+      } else {
+        for (; bits != 0; bits &= bits - 1)
+          chosen |= bits & -bits & -std::uint64_t{wanted(first[__builtin_ctzll(bits)])};
+      }
+      for (; chosen != 0; chosen &= chosen - 1) visit(first + __builtin_ctzll(chosen));
+    }
   }
 
  private:

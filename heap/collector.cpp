@@ -3,6 +3,7 @@
 #include <cardswap/heap/collector.hpp>
 #include <cardswap/heap/compaction.hpp>
 #include <cardswap/heap/policy.hpp>
+#include <cardswap/heap/prefaulter.hpp>
 
 namespace cardswap::heap {
 namespace {
@@ -51,6 +52,7 @@ class Collector::State {
       statistics.allocated_bytes += taken.size();
       const std::size_t young = policy.young_bytes();
       cards.host().note_allocation(statistics.allocated_bytes, young - std::min(young, spaces.bytes_in(Space::gen0)));
+      if (crew_.has_helpers()) prefaulter_.expect(spaces.upcoming(policy.soon_needed(occupancy())));
       return taken;
     };
     while (true) {
@@ -127,6 +129,7 @@ class Collector::State {
 
   Compactor compactor_{spaces};
   Crew crew_{workers_for(options), options.max_bytes};
+  Prefaulter prefaulter_;
   Clock::time_point last_pause_ended_ = Clock::now();
 };
 

@@ -18,6 +18,7 @@ constexpr std::size_t buffer_bytes = 64 * KiB;  // What a worker takes of a regi
 
 struct Evacuation {
   Space oldest_collected;
+  Address eldest_end;  // Generation 0 is filled upwards.
   Spaces& spaces;
   Crew& crew;
   Cards::Pause& pause;
@@ -33,6 +34,7 @@ class Worker {
       : shared_(shared),
         space_of_(shared.spaces.lookup()),
         slots_(shared.spaces.slots()),
+        eldest_end_(shared.eldest_end),
         stack_(stack),
         shift_(shared.crew, leader),
         remember_(shared.pause) {}
@@ -54,6 +56,7 @@ class Worker {
       shared_.spaces.give_back(next(from), buffer(from));
       shared_.result.survived[index(from)] += taken_[index(from)] - buffer(from).size();
     }
+    shared_.result.eldest_survived += below_eldest_end_[index(Space::gen0)];
     shared_.result.cards += cards_;
   }
 
@@ -85,10 +88,9 @@ class Worker {
   void scan_card(Address card) {
     const SpaceLookup space_of = space_of_;
     Address* top = stack_.top;
-    slots_.scan({card, card + card_bytes}, [&](const Slot* slot) {
-      push(slot, top, space_of);
-      return true;
-    });
+    slots_.scan_if(
+        {card, card + card_bytes}, [&](Slot value) { return space_of(value) <= Space::gen1; },
+        [&](const Slot* slot) { *top++ = address_of(slot); });
     stack_.top = top;
     shift_.advance(4, stack_);
     if (stack_.size() >= batch) drain_stack();
@@ -129,6 +131,7 @@ class Worker {
       return Forward::destination(object, Forward::read(Header::word_of(object)));
     if (fits) [[likely]] {
       room.begin += size;
+      below_eldest_end_[index(from)] += object < eldest_end_ ? size : 0;
       // A claim waits for the stores before it, so they had better hit the cache.
       prefetch(copy + lookahead);
       for (std::size_t line = cache_line_bytes; line < std::min(size, lookahead); line += cache_line_bytes)
@@ -157,11 +160,12 @@ class Worker {
   Evacuation& shared_;
   const SpaceLookup space_of_;
   const SlotMap& slots_;
+  const Address eldest_end_;
   WorkStack stack_;
   Shift shift_;
   Rememberer remember_;
   std::array<Range, 2> buffers_{};  // For the survivors of generations 0 and 1.
-  std::array<std::size_t, 2> taken_{};
+  std::array<std::size_t, 2> taken_{}, below_eldest_end_{};
   std::array<Address, 8> waiting_cards_{};
   std::size_t cards_ = 0;
   bool ran_out_ = false;
@@ -170,7 +174,10 @@ class Worker {
 }  // namespace
 
 Evacuated evacuate(Gen1 gen1, Spaces& spaces, RootSet& roots, Crew& crew, Cards::Pause& pause) {
-  Evacuation shared{gen1 == Gen1::copied ? Space::gen1 : Space::gen0, spaces, crew, pause};
+  const std::span<const RegionIndex> young = spaces.regions_in({Space::gen0});
+  const std::size_t eldest_regions = (young.size() + 3) / 4;
+  const Address eldest_end = young.empty() ? 0 : spaces.range_of(young[eldest_regions - 1]).end;
+  Evacuation shared{gen1 == Gen1::copied ? Space::gen1 : Space::gen0, eldest_end, spaces, crew, pause};
   pause.hand_over(gen1 == Gen1::copied ? spaces.regions_in({Space::gen1}) : std::span<const RegionIndex>{});
   if (gen1 == Gen1::tenured) spaces.tenure(pause);
   const std::span<const RegionIndex> collected = spaces.regions_in({Space::gen0, shared.oldest_collected});
@@ -183,6 +190,7 @@ Evacuated evacuate(Gen1 gen1, Spaces& spaces, RootSet& roots, Crew& crew, Cards:
     worker.run();
   });
   shared.result.workers = workers;
+  shared.result.eldest = std::min(gen0_bytes, eldest_regions * region_bytes);
   if (shared.result.ran_out) return shared.result;
   for (const RegionIndex region : collected) spaces.release(pause, region);
   spaces.discount(Space::gen0, gen0_bytes);

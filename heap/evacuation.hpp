@@ -9,6 +9,8 @@ namespace cardswap::heap {
 
 struct Evacuated {
   std::array<std::size_t, 2> survived{};  // Bytes of generations 0 and 1.
+  // The first quarter of generation 0, in whole regions, and what survived of it.
+  std::size_t eldest = 0, eldest_survived = 0;
   std::size_t cards = 0;
   unsigned workers = 1;
   // Some objects found no room and stayed. Every reference is right but no region was freed: a compaction must follow.

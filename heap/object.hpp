@@ -3,13 +3,15 @@
 
 #include <span>
 #include <type_traits>
+#include <utility>
 
+#include <cardswap/core/misuse.hpp>
 #include <cardswap/core/std_atomics.hpp>
 #include <cardswap/heap/header.hpp>
 
 namespace cardswap::heap {
 
-// A reference on its way into a new record. Only Mutator::make() has a use for one.
+// A reference on its way into a new record: what Mutator::make() passes to a Ref, or to a constructor.
 template <class T>
 struct Initial {
   T* object;
@@ -30,10 +32,10 @@ class Ref {
   Ref() = default;
   [[gnu::always_inline]] Ref(std::nullptr_t) {}
   template <std::derived_from<T> U>
-  [[gnu::always_inline]] Ref(Initial<U> initial) : slot_(compress(address_of(static_cast<T*>(initial.object)))) {}
+  [[gnu::always_inline]] Ref(Initial<U> initial) : Ref(address_of(static_cast<T*>(initial.object)), std::in_place) {}
   template <class U>
   requires std::is_void_v<T>
-  [[gnu::always_inline]] Ref(Initial<U> initial) : slot_(compress(address_of(initial.object))) {}
+  [[gnu::always_inline]] Ref(Initial<U> initial) : Ref(address_of(initial.object), std::in_place) {}
   // A copy would be hidden from the collector, and an assignment from the barrier.
   Ref(const Ref&) = delete;
   Ref& operator=(const Ref&) = delete;
@@ -60,6 +62,12 @@ class Ref {
   }
 
  private:
+  [[gnu::always_inline]] Ref(Address object, std::in_place_t) : slot_(compress(object)) {
+    if constexpr (debug_checks)
+      require(object == 0 || window_of(object) == window_of(address_of(this)),
+              "a Ref lies outside its object's heap: a constructor's parameter must be a heap::Initial, not a Ref");
+  }
+
   Slot slot_ = 0;
 };
 

@@ -18,6 +18,8 @@ constexpr double worst_overrun = 3;  // In goals: the pause if all of generation
 constexpr std::size_t least_tenured_bytes = 4 * MiB;
 constexpr double work_per_card = 256, least_telling_work = 256 * KiB;
 
+constexpr std::size_t lookahead_bytes = 32 * MiB;
+
 constexpr std::size_t least_gen2_budget = 256 * MiB, gen2_growth = 4;
 
 double real(std::size_t bytes) { return static_cast<double>(bytes); }
@@ -50,6 +52,12 @@ bool Policy::gen1_is_too_large(const Occupancy& now) const {
   return now.gen1 > least_tenured_bytes && real(now.gen1) * nanoseconds_per_work_.value > goal_;
 }
 
+std::size_t Policy::soon_needed(const Occupancy& now) const {
+  const std::size_t allocated = std::min(lookahead_bytes, young_bytes_ - std::min(young_bytes_, now.gen0));
+  const double copied = real(now.gen0) * survival_[0].value + real(now.gen1) * survival_[1].value;
+  return std::min(allocated + static_cast<std::size_t>(copied), (now.gen0 + now.gen1 + now.gen2) / 2);
+}
+
 void Policy::after_evacuation(int generation, const Occupancy& before, const Occupancy& after,
                               const Evacuated& evacuated, Duration pause, Duration running) {
   const double young = real(evacuated.survived[0]), older = real(evacuated.survived[1]);
@@ -61,12 +69,23 @@ void Policy::after_evacuation(int generation, const Occupancy& before, const Occ
   // A collection on request, of a generation that is far from full, says little about the next.
   if (before.gen0 > young_bytes_ / 2) {
     survival_[0].add(young / real(before.gen0));
-    // A survivor may be copied twice, the second time together with newer ones.
-    work_per_young_byte_.add(((1 + survival_[1].value) * young + cards) / real(before.gen0));
+    work_per_young_byte_.add(work_per_young_byte(real(before.gen0), evacuated));
     evacuation_pause_ = real(pause);
     weigh_throughput(real(before.gen0), real(pause), real(pause + running));
   }
   resize(after);
+}
+
+// At the size that would take the planned time. A larger generation 0 adds only objects that are older than its eldest
+// now, and no more of those survive. Where the live data is bounded, that is far less than the average.
+double Policy::work_per_young_byte(double young, const Evacuated& evacuated) const {
+  const double copies = 1 + survival_[1].value;  // A survivor may be copied twice, the second time with newer ones.
+  const double for_cards = real(evacuated.cards) * work_per_card / young;
+  const double average = copies * real(evacuated.survived[0]) / young + for_cards;
+  const double planned = planned_share * goal_ / nanoseconds_per_work_.value, spare = planned - average * young;
+  if (spare <= 0 || evacuated.eldest == 0) return average;
+  const double added = copies * real(evacuated.eldest_survived) / real(evacuated.eldest) + for_cards;
+  return std::min(average, planned * added / (young * added + spare));
 }
 
 // Fresh memory costs page faults, so generation 0 takes only as much of it as the pauses have overspent. A short burst

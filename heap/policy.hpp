@@ -23,6 +23,8 @@ class Policy {
   [[nodiscard]] int generation_to_collect(const Occupancy& now) const;
   // Whether to copy generation 1 could alone overrun the goal, so that its regions had better move up as they are.
   [[nodiscard]] bool gen1_is_too_large(const Occupancy& now) const;
+  // The free room that allocation and the next collection are about to take. A small heap is not expected to grow much.
+  [[nodiscard]] std::size_t soon_needed(const Occupancy& now) const;
 
   // `running` is the time since the last pause.
   void after_evacuation(int generation, const Occupancy& before, const Occupancy& after, const Evacuated&,
@@ -40,6 +42,7 @@ class Policy {
   };
 
   [[nodiscard]] double room_needed(double gen0, double gen1) const;
+  [[nodiscard]] double work_per_young_byte(double young, const Evacuated&) const;
   void weigh_throughput(double young, double pause, double period);
 
   double goal_;  // In nanoseconds.

@@ -30,6 +30,12 @@ std::span<const RegionIndex> Spaces::regions_in(std::initializer_list<Space> wan
   return listed_;
 }
 
+Range Spaces::upcoming(std::size_t bytes) const {
+  const Address limit = large_.empty() ? geometry().end() : large_.begin()->first;
+  const Address begin = geometry().begin() + bytes_in(Space::gen0) + bytes_in(Space::gen1) + bytes_in(Space::gen2);
+  return {begin, std::max(begin, std::min(begin + bytes, limit))};
+}
+
 void Spaces::occupy(RegionIndex region, Space space) {
   spaces_[region] = space;
   --free_regions_;

@@ -38,6 +38,8 @@ class Spaces {
   [[nodiscard]] std::size_t bytes_in(Space space) const { return state(space).bytes; }
   [[nodiscard]] std::size_t free_bytes() const { return free_regions_ * region_bytes; }
   [[nodiscard]] std::size_t peak_bytes() const { return ever_used_count_ * region_bytes; }
+  // Where the next `bytes` of small objects will go, if the free regions lie together.
+  [[nodiscard]] Range upcoming(std::size_t bytes) const;
 
   // From `least` to `most` bytes in a generation, or nothing. Generations 1 and 2 deal in whole cards.
   Range take(Space, std::size_t least, std::size_t most);

@@ -1,4 +1,5 @@
-cardswap_test(heap SOURCES heap_test.cpp policy_test.cpp room_test.cpp structures_test.cpp LIBRARIES cardswap::heap)
+cardswap_test(heap LIBRARIES cardswap::heap
+              SOURCES evacuation_test.cpp heap_test.cpp policy_test.cpp prefaulter_test.cpp room_test.cpp structures_test.cpp)
 cardswap_test(heap_graphs SOURCES graphs_test.cpp LIBRARIES cardswap::heap)
 if(CARDSWAP_COMMAND)
   cardswap_test(heap_programs SOURCES programs_test.cpp LIBRARIES cardswap::bench cardswap::heap)

@@ -121,6 +121,20 @@ TEST(MisuseDeathTest, TheVerifierNamesAStoreWithoutItsBarrier) {
   EXPECT_DEATH(store_behind_the_barrier(), "missed barrier");
 }
 
+TEST(MisuseDeathTest, ARefOutsideTheHeapIsNamed) {
+  const auto store_into_a_local = [] {
+    TestHeap w;
+    Link* const link = w.m.make<Link>();
+    Ref<Link>().set(w.m, link);
+  };
+  EXPECT_DEATH(store_into_a_local(), "outside the heap");
+
+  // As when make() meets a constructor that takes a Ref. A real heap may by chance share the stack's window.
+  const int on_the_stack = 0;
+  const Initial<Link> far{reinterpret_cast<Link*>(address_of(&on_the_stack) + 2 * window_bytes)};
+  EXPECT_DEATH((void)Ref<Link>(far), "must be a heap::Initial");
+}
+
 TEST(Log, IsOneLineForEachCollection) {
   EXPECT_EQ(describe({7, 1, Cause::request, 1500us, 10 * MiB, MiB / 2, 12, 8 * MiB, 2}),
             "#7 gen 1 (request): 10.0 -> 0.5 MiB, 1.500 ms, cards 12, workers 2, young 8.0 MiB");

@@ -78,6 +78,28 @@ TEST(Policy, GenerationZeroGrowsInFewStepsAndOutlastsAFewCheapPauses) {
   EXPECT_GE(simulation.policy.young_bytes(), grown);
 }
 
+// After pauses that copy 100 MiB of 200 in half the goal, `survivors` of them from the first quarter.
+std::size_t young_bytes_when_the_eldest_leave(std::size_t survivors) {
+  Policy policy({.max_bytes = 4 * GiB, .pause_goal = 200ms});
+  const Occupancy before{.gen0 = 200 * MiB, .gen1 = 100 * MiB, .free = 3 * GiB}, after{.free = 3 * GiB};
+  const Evacuated evacuated{.survived = {100 * MiB, 0}, .eldest = 50 * MiB, .eldest_survived = survivors};
+  for (int i = 0; i < 8; ++i) policy.after_evacuation(1, before, after, evacuated, 100ms, 100ms);
+  return policy.young_bytes();
+}
+
+TEST(Policy, GenerationZeroGrowsPastTheAverageSurvivalWhenItsEldestAreDead) {
+  EXPECT_NEAR(young_bytes_when_the_eldest_leave(25 * MiB), 280 * MiB, 10 * MiB);
+  EXPECT_NEAR(young_bytes_when_the_eldest_leave(50 * MiB), 280 * MiB, 10 * MiB);
+  EXPECT_NEAR(young_bytes_when_the_eldest_leave(10 * MiB), 390 * MiB, 10 * MiB);
+}
+
+TEST(Policy, ExpectsToNeedTheRestOfGenerationZeroAndRoomForCopiesButLittleInASmallHeap) {
+  const Policy policy({.young_bytes = 64 * MiB});
+  EXPECT_EQ(policy.soon_needed({.gen0 = 2 * MiB}), MiB);
+  EXPECT_EQ(policy.soon_needed({.gen0 = 2 * MiB, .gen2 = 500 * MiB}), 34 * MiB);
+  EXPECT_EQ(policy.soon_needed({.gen0 = 60 * MiB, .gen1 = 10 * MiB, .gen2 = 500 * MiB}), 74 * MiB);
+}
+
 TEST(Policy, CollectsEvenASmallGenerationOneOnceItIsOld) {
   Policy policy({.young_bytes = 32 * MiB});
   const Occupancy full{.gen0 = 32 * MiB, .gen1 = KiB, .free = 900 * MiB};

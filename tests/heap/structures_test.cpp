@@ -139,6 +139,18 @@ TEST(Roots, ArgumentsOfMakeSurviveItsCollection) {
   EXPECT_EQ(w.log.size(), 41U);
 }
 
+struct Constructed {
+  explicit Constructed(Initial<Link> first) : link(first) {}
+  Ref<Link> link;
+  using References = Fields<&Constructed::link>;
+};
+
+TEST(Roots, AConstructorGetsItsReferencesAsTheyAreAfterTheCollection) {
+  TestHeap w({.max_bytes = 8 * MiB, .torture = true});
+  Link* const link = w.m.make<Link>(nullptr, 5U);
+  EXPECT_EQ(w.m.make<Constructed>(link)->link->number, 5U);
+}
+
 TEST(Roots, MayEndInAnyOrder) {
   TestHeap w;
   std::array<std::optional<Root<Link>>, 3> roots;
