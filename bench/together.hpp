@@ -45,6 +45,7 @@ inline double seconds_together(unsigned threads, const std::function<void(unsign
   std::latch ready(threads);
   {
     std::vector<std::jthread> team;
+    team.reserve(threads);
     for (unsigned index = 0; index < threads; ++index) {
       team.emplace_back([&, index] {
         pin_to_core(index);

@@ -208,7 +208,7 @@ std::string to_text(const Model& model, const Trace& trace, Detail detail) {
   const Story story(trace, detail);
   const std::vector<std::size_t> starts = column_starts(story);
   std::string text = wrapped(heading(model), line_width) + '\n';
-  const auto line = [&](const std::string& margin, auto cell, const std::string& place) {
+  const auto line = [&](const std::string& margin, const auto& cell, const std::string& place) {
     std::string out = margin;
     for (std::size_t column = 0; column <= story.columns.size(); ++column) {
       if (out.size() >= starts[column] - 2) continue;

@@ -11,7 +11,7 @@ class Heap {
  public:
   // Throws std::invalid_argument for a wrong option.
   explicit Heap(const Options& options = {})
-      : arena_(checked(options).max_bytes), cards_(arena_, options), collector_(arena_, cards_, options) {}
+      : arena_(checked_bytes(options)), cards_(arena_, options), collector_(arena_, cards_, options) {}
 
   // For any thread.
   [[nodiscard]] Statistics statistics() const { return collector_.statistics(); }

@@ -18,7 +18,7 @@ std::string describe(const Collection& collection) {
   return line.data();
 }
 
-const Options& checked(const Options& options) {
+std::size_t checked_bytes(const Options& options) {
   const auto need = [](bool right, const char* rule) {
     if (!right) throw std::invalid_argument(rule);
   };
@@ -28,7 +28,7 @@ const Options& checked(const Options& options) {
   need(options.young_bytes <= options.max_bytes, "young_bytes must not exceed max_bytes");
   need(options.workers <= 64, "workers must be at most 64");
   need(options.refiners <= 64, "refiners must be at most 64");
-  return options;
+  return options.max_bytes;
 }
 
 OutOfMemory::OutOfMemory(const char* what_failed, std::size_t bytes) {

@@ -58,8 +58,8 @@ struct Options {
   bool torture = false;  // Collects at every allocation.
 };
 
-// Returns its argument, or throws std::invalid_argument.
-const Options& checked(const Options&);
+// Returns `max_bytes`, or throws std::invalid_argument for any wrong option.
+std::size_t checked_bytes(const Options&);
 
 // The heap stays usable: drop some references and allocate again.
 class OutOfMemory : public std::bad_alloc {

@@ -21,7 +21,7 @@ void Prefaulter::expect(Range soon_used) {
   reached_ = end;
   try {
     batch_ = std::async(std::launch::async, populate, Range{begin, end});
-  } catch (const std::exception&) {  // No thread to be had is no reason for an allocation to fail.
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): no allocation should fail for want of a thread.
   }
 }
 

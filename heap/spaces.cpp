@@ -101,13 +101,20 @@ void Spaces::refill(Cards::Pause& pause, RegionIndex region, Space space, Addres
   cards_.set_top(region, state(space).room.begin);
 }
 
+// The last one that begins under `limit`, or nothing.
+Range Spaces::large_object_under(Address limit) const {
+  const auto next = large_.lower_bound(limit);
+  if (next == large_.begin()) return {};
+  const auto& [begin, bytes] = *std::prev(next);
+  return {begin, begin + bytes};
+}
+
 // The highest place that ends at or under `below`, and overlaps no large object and no region of small ones.
 Address Spaces::find_large_gap(Address below, std::size_t bytes) const {
   while (below - geometry().begin() >= bytes) {
     const Address begin = below - bytes;
-    if (auto neighbour = large_.lower_bound(below);
-        neighbour != large_.begin() && (--neighbour, neighbour->first + neighbour->second > begin)) {
-      below = neighbour->first;
+    if (const Range neighbour = large_object_under(below); neighbour.end > begin) {
+      below = neighbour.begin;
       continue;
     }
     RegionIndex region = geometry().region_of(begin);
@@ -147,8 +154,7 @@ void Spaces::sweep_large(Cards::Pause& pause, const std::function<bool(Address)>
   });
   for (const RegionIndex region : regions_in({Space::large})) {
     const Range whole = range_of(region);
-    auto last = large_.lower_bound(whole.end);
-    if (last == large_.begin() || (--last, last->first + last->second <= whole.begin)) release(pause, region);
+    if (large_object_under(whole.end).end <= whole.begin) release(pause, region);
   }
   last_large_ = geometry().end();
 }

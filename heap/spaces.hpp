@@ -73,6 +73,7 @@ class Spaces {
 
   void occupy(RegionIndex, Space);
   void overwrite(Range) const;
+  [[nodiscard]] Range large_object_under(Address limit) const;
   [[nodiscard]] Address find_large_gap(Address below, std::size_t bytes) const;
 
   const Arena& arena_;

@@ -25,7 +25,10 @@ void Disturbance::step(Order order) {
   Disturbance* const self = current;
   if (self == nullptr) return;
   if (self->steps_++ == self->action_step_) self->action_();
-  if (self->trouble_.delays && (self->until_delay_ -= order == Order::relaxed ? 1 : 16) < 0) self->delay();
+  if (self->trouble_.delays) {
+    self->until_delay_ -= order == Order::relaxed ? 1 : 16;
+    if (self->until_delay_ < 0) self->delay();
+  }
 }
 
 bool Disturbance::drops(const SiteInfo& fence) {

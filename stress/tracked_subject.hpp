@@ -141,7 +141,7 @@ class TrackedSubject final : public Subject {
 
 // All mutators call `store` at once.
 template <class Tracker, class Store = StoreThenBarrier>
-MakeSubject tracked(Store store = {}) {
+MakeSubject tracked(const Store& store = {}) {
   return [store](const Geometry& geometry, const Options& options) {
     return std::unique_ptr<Subject>(new TrackedSubject<Tracker, Store>(geometry, options, store));
   };
