@@ -35,6 +35,11 @@ struct Vertex {
   }
 };
 
+// In one call, since a sanitizer checks a range far faster than its bytes one by one.
+inline bool all_are(std::span<const std::uint8_t> bytes, std::uint8_t value) {
+  return bytes.empty() || (bytes[0] == value && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0);
+}
+
 struct Plan {
   unsigned seed = 1, threads = 1, steps = 0;
   Options options{};
@@ -121,7 +126,7 @@ class GraphRun {
       const std::size_t edges = any_bytes() / slot_bytes;
       const Root more(m_, m_.template make_array<Ref<Vertex>>(edges));
       auto* const data = m_.template make_array<std::uint8_t>(any_bytes());
-      EXPECT_EQ(std::ranges::count(data->span(), 0), data->size());
+      EXPECT_TRUE(all_are(data->span(), 0));
       const auto [first, first_shadow] = any_vertex();
       Shadow& shadow = run_.shadows_[index_].emplace_back(
           Shadow{index_, static_cast<std::uint8_t>(random_()), data->size(), {first_shadow}});
@@ -191,15 +196,19 @@ class GraphRun {
       if (!is_new) continue;
       ++compared;
       if (vertex->more->size() + Vertex::own_edges != shadow->edges.size() || vertex->data->size() != shadow->bytes ||
-          static_cast<std::size_t>(std::ranges::count(vertex->data->span(), shadow->fill)) != shadow->bytes)
+          !all_are(vertex->data->span(), shadow->fill))
         return "an array has changed";
       if (std::exchange(shadow->place, vertex) == vertex && collected == 1 && shadow->generation == 1) ++tenured;
       if (shadow->generation <= collected) shadow->generation = std::min(shadow->generation + 1, oldest);
       if (!plan_.may_run_out && heap_.collector().generation_of(vertex) != shadow->generation)
         return "an object is in the wrong generation";
-      for (std::size_t edge = 0; edge < shadow->edges.size(); ++edge)
-        if (Vertex* const target = vertex->edge(edge); target != nullptr || shadow->edges[edge] != nullptr)
-          pending.emplace_back(target, shadow->edges[edge]);
+      Shadow* const* expected = shadow->edges.data();
+      pending.emplace_back(vertex->first, *expected++);
+      pending.emplace_back(vertex->second, *expected++);
+      for (const Ref<Vertex>& edge : *vertex->more.get()) {
+        if (edge != nullptr || *expected != nullptr) pending.emplace_back(edge, *expected);
+        ++expected;
+      }
     }
     return nullptr;
   }
