@@ -56,7 +56,7 @@ class Worker {
       shared_.spaces.give_back(next(from), buffer(from));
       shared_.result.survived[index(from)] += taken_[index(from)] - buffer(from).size();
     }
-    shared_.result.eldest_survived += below_eldest_end_[index(Space::gen0)];
+    shared_.result.eldest_survived += eldest_survived_;
     shared_.result.cards += cards_;
   }
 
@@ -105,10 +105,12 @@ class Worker {
         [=](Address slot) { prefetch_rest(expand(window, *slot_at(slot))); },
         [&](Address item, Address * &top) __attribute__((always_inline)) {
           Slot* const slot = slot_at(item);
-          const Space from = space_of(*slot);
-          if (from <= oldest_collected) {
-            *slot = compress(forward(expand(window, *slot), from, top, space_of));
-            if (from != Space::gen0) return;
+          const Address object = expand(window, *slot);
+          if (space_of(*slot) == Space::gen0) {
+            *slot = compress(forward(object, Space::gen0, top, space_of));
+          } else if (oldest_collected == Space::gen1) {
+            *slot = compress(forward(object, Space::gen1, top, space_of));
+            return;
           }
           remember_(slot, *slot);
         });
@@ -131,7 +133,7 @@ class Worker {
       return Forward::destination(object, Forward::read(Header::word_of(object)));
     if (fits) [[likely]] {
       room.begin += size;
-      below_eldest_end_[index(from)] += object < eldest_end_ ? size : 0;
+      if (from == Space::gen0) eldest_survived_ += object < eldest_end_ ? size : 0;
       // A claim waits for the stores before it, so they had better hit the cache.
       prefetch(copy + lookahead);
       for (std::size_t line = cache_line_bytes; line < std::min(size, lookahead); line += cache_line_bytes)
@@ -165,9 +167,9 @@ class Worker {
   Shift shift_;
   Rememberer remember_;
   std::array<Range, 2> buffers_{};  // For the survivors of generations 0 and 1.
-  std::array<std::size_t, 2> taken_{}, below_eldest_end_{};
+  std::array<std::size_t, 2> taken_{};
   std::array<Address, 8> waiting_cards_{};
-  std::size_t cards_ = 0;
+  std::size_t cards_ = 0, eldest_survived_ = 0;
   bool ran_out_ = false;
 };
 

@@ -12,8 +12,9 @@ constexpr double most_young_share = 0.75;  // Of the room. The rest is for a sud
 // What outlives this much allocation gains little by waiting, and its dead would keep young objects alive.
 constexpr std::size_t ripe_age = 128 * MiB;
 
-// Shares of the pause-time goal: what a pause is planned to take, and what generation 1 may add before it is collected.
-constexpr double planned_share = 0.7, gen1_share = 0.15;
+// A pause is planned to end before the goal: by a share of it for the estimates' error, and by a helper's late start.
+constexpr double least_margin_share = 0.15, most_margin_share = 0.3, scheduling_nanoseconds = 1.5e6;
+constexpr double gen1_share = 0.15;  // Of the goal: what generation 1 may add to a pause before it is collected.
 constexpr double worst_overrun = 3;  // In goals: the pause if all of generation 0 suddenly survived.
 constexpr std::size_t least_tenured_bytes = 4 * MiB;
 constexpr double work_per_card = 256, least_telling_work = 256 * KiB;
@@ -29,6 +30,7 @@ double real(Duration duration) { return static_cast<double>(duration.count()); }
 
 Policy::Policy(const Options& options)
     : goal_(real(options.pause_goal)),
+      planned_(goal_ - std::min(most_margin_share * goal_, least_margin_share * goal_ + scheduling_nanoseconds)),
       max_bytes_(options.max_bytes),
       fixed_young_bytes_(options.young_bytes),
       wanted_young_bytes_(cached_young_bytes) {
@@ -82,7 +84,7 @@ double Policy::work_per_young_byte(double young, const Evacuated& evacuated) con
   const double copies = 1 + survival_[1].value;  // A survivor may be copied twice, the second time with newer ones.
   const double for_cards = real(evacuated.cards) * work_per_card / young;
   const double average = copies * real(evacuated.survived[0]) / young + for_cards;
-  const double planned = planned_share * goal_ / nanoseconds_per_work_.value, spare = planned - average * young;
+  const double planned = planned_ / nanoseconds_per_work_.value, spare = planned - average * young;
   if (spare <= 0 || evacuated.eldest == 0) return average;
   const double added = copies * real(evacuated.eldest_survived) / real(evacuated.eldest) + for_cards;
   return std::min(average, planned * added / (young * added + spare));
@@ -109,7 +111,7 @@ void Policy::weigh_throughput(double young, double pause, double period) {
 void Policy::after_compaction(const Occupancy& before, const Occupancy& after, std::optional<Duration> pause) {
   // Dead objects of generation 2 can keep so many young ones alive that it costs less to collect everything. The
   // memory of that fades, so that an evacuation is tried again.
-  compaction_is_cheaper_ = pause && real(*pause) < std::min(evacuation_pause_, planned_share * goal_);
+  compaction_is_cheaper_ = pause && real(*pause) < std::min(evacuation_pause_, planned_);
   evacuation_pause_ *= 0.9;
   // Or a guess too high to risk an evacuation would never be corrected.
   if (before.gen0 > young_bytes_ / 2) survival_[0].add(real(after.gen1) / real(before.gen0));
@@ -121,7 +123,7 @@ void Policy::after_compaction(const Occupancy& before, const Occupancy& after, s
 
 void Policy::resize(const Occupancy& now) {
   const double for_goal =
-      goal_ / nanoseconds_per_work_.value * std::min(planned_share / work_per_young_byte_.value, worst_overrun);
+      std::min(planned_ / work_per_young_byte_.value, worst_overrun * goal_) / nanoseconds_per_work_.value;
   const double room = real(now.free + now.gen0);
   const double for_room = (room - room_needed(0, real(now.gen1)) - 2 * real(region_bytes)) / (1 + room_needed(1, 0));
   // With so little room for copies the next collection will be a full one, which needs none and had better come late.

@@ -45,7 +45,7 @@ class Policy {
   [[nodiscard]] double work_per_young_byte(double young, const Evacuated&) const;
   void weigh_throughput(double young, double pause, double period);
 
-  double goal_;  // In nanoseconds.
+  double goal_, planned_;  // In nanoseconds.
   std::size_t max_bytes_, fixed_young_bytes_;
   std::size_t young_bytes_ = 0, gen2_budget_ = 0;
   double wanted_young_bytes_;  // For throughput, whatever the goal and the room allow.

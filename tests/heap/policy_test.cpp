@@ -87,10 +87,11 @@ std::size_t young_bytes_when_the_eldest_leave(std::size_t survivors) {
   return policy.young_bytes();
 }
 
+// The plan allows 68.5 MiB more of survivors: at the average rate of 50%, or at 40% if that is the eldest's.
 TEST(Policy, GenerationZeroGrowsPastTheAverageSurvivalWhenItsEldestAreDead) {
-  EXPECT_NEAR(young_bytes_when_the_eldest_leave(25 * MiB), 280 * MiB, 10 * MiB);
-  EXPECT_NEAR(young_bytes_when_the_eldest_leave(50 * MiB), 280 * MiB, 10 * MiB);
-  EXPECT_NEAR(young_bytes_when_the_eldest_leave(10 * MiB), 390 * MiB, 10 * MiB);
+  EXPECT_NEAR(young_bytes_when_the_eldest_leave(25 * MiB), 337 * MiB, 10 * MiB);
+  EXPECT_NEAR(young_bytes_when_the_eldest_leave(50 * MiB), 337 * MiB, 10 * MiB);
+  EXPECT_NEAR(young_bytes_when_the_eldest_leave(20 * MiB), 371 * MiB, 10 * MiB);
 }
 
 TEST(Policy, ExpectsToNeedTheRestOfGenerationZeroAndRoomForCopiesButLittleInASmallHeap) {
