@@ -17,6 +17,7 @@ add_custom_command(OUTPUT probes.listing
   COMMAND ${CMAKE_COMMAND} -DOBJDUMP=${CARDSWAP_OBJDUMP} -DOBJECT=$<TARGET_OBJECTS:cardswap_probes>
           -DOUTPUT=probes.listing -P ${CMAKE_CURRENT_SOURCE_DIR}/listing.cmake
   DEPENDS cardswap_probes $<TARGET_OBJECTS:cardswap_probes> listing.cmake)
+add_custom_target(cardswap_listing DEPENDS probes.listing)
 
 # Apart, so that it takes no flag that is for C++ only.
 add_library(cardswap_c_stores OBJECT c_stores.c)
@@ -27,7 +28,8 @@ add_library(cardswap_bench STATIC
   barriers_suite.cpp foreign_subjects.cpp heap_scaling.cpp heap_subject.cpp heap_suite.cpp instructions_suite.cpp
   machine_code.cpp operations_suite.cpp peers.cpp queues_suite.cpp refine_suite.cpp remembered_set_operations.cpp
   shell.cpp suites.cpp sweep_suite.cpp sync_suite.cpp table_operations.cpp thread_operations.cpp
-  probes.listing $<TARGET_OBJECTS:cardswap_probes> $<TARGET_OBJECTS:cardswap_c_stores>)
+  $<TARGET_OBJECTS:cardswap_probes> $<TARGET_OBJECTS:cardswap_c_stores>)
+add_dependencies(cardswap_bench cardswap_listing)
 add_library(cardswap::bench ALIAS cardswap_bench)
 target_link_libraries(cardswap_bench
   PUBLIC cardswap::harness
