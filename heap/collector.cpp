@@ -15,8 +15,6 @@ unsigned workers_for(const Options& options) {
   return options.workers != 0 ? options.workers : std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
 }
 
-std::size_t in_use(const Occupancy& occupancy) { return occupancy.gen0 + occupancy.gen1 + occupancy.gen2; }
-
 // The world stands still while it lives, unless another thread's collection came first.
 class Stop {
  public:
@@ -50,9 +48,9 @@ class Collector::State {
   Range allocate(World& world, std::size_t bytes, auto within_budget, auto take) {
     const auto counted = [&](Range taken) {
       statistics.allocated_bytes += taken.size();
-      const std::size_t young = policy.young_bytes();
-      cards.host().note_allocation(statistics.allocated_bytes, young - std::min(young, spaces.bytes_in(Space::gen0)));
-      if (crew_.has_helpers()) prefaulter_.expect(spaces.upcoming(policy.soon_needed(occupancy())));
+      const Occupancy now = occupancy();
+      cards.host().note_allocation(statistics.allocated_bytes, policy.young_left(now));
+      if (crew_.has_helpers()) prefaulter_.expect(spaces.upcoming(policy.soon_needed(now)));
       return taken;
     };
     while (true) {
@@ -68,7 +66,7 @@ class Collector::State {
       while (true) {
         if (const Range taken = take(); taken.size() != 0) return counted(taken);
         if (statistics.collections[oldest] >= full_before + 2)
-          throw OutOfMemory(bytes, in_use(occupancy()), options.max_bytes);
+          throw OutOfMemory(bytes, occupancy().in_use(), options.max_bytes);
         collect(oldest, Cause::no_room, stop, lock);
       }
     }
@@ -102,7 +100,7 @@ class Collector::State {
     statistics.longest_pause = std::max(statistics.longest_pause, pause);
     if (options.on_collection) {
       const Collection collection{
-          statistics.collections[0], generation,  cause, pause, in_use(before), in_use(after), work.cards,
+          statistics.collections[0], generation,  cause, pause, before.in_use(), after.in_use(), work.cards,
           policy.young_bytes(),      work.workers};
       lock.unlock();
       options.on_collection(collection);

@@ -55,9 +55,9 @@ bool Policy::gen1_is_too_large(const Occupancy& now) const {
 }
 
 std::size_t Policy::soon_needed(const Occupancy& now) const {
-  const std::size_t allocated = std::min(lookahead_bytes, young_bytes_ - std::min(young_bytes_, now.gen0));
+  const std::size_t allocated = std::min(lookahead_bytes, young_left(now));
   const double copied = real(now.gen0) * survival_[0].value + real(now.gen1) * survival_[1].value;
-  return std::min(allocated + static_cast<std::size_t>(copied), (now.gen0 + now.gen1 + now.gen2) / 2);
+  return std::min(allocated + static_cast<std::size_t>(copied), now.in_use() / 2);
 }
 
 void Policy::after_evacuation(int generation, const Occupancy& before, const Occupancy& after,

@@ -10,6 +10,7 @@ namespace cardswap::heap {
 
 // In bytes.
 struct Occupancy {
+  [[nodiscard]] std::size_t in_use() const { return gen0 + gen1 + gen2; }
   std::size_t gen0 = 0, gen1 = 0, gen2 = 0, free = 0;
 };
 
@@ -19,6 +20,9 @@ class Policy {
 
   // What generation 0 may hold.
   [[nodiscard]] std::size_t young_bytes() const { return young_bytes_; }
+  [[nodiscard]] std::size_t young_left(const Occupancy& now) const {
+    return young_bytes_ - std::min(young_bytes_, now.gen0);
+  }
   [[nodiscard]] bool gen2_is_due(const Occupancy& now) const { return now.gen2 > gen2_budget_; }
   [[nodiscard]] int generation_to_collect(const Occupancy& now) const;
   // Whether to copy generation 1 could alone overrun the goal, so that its regions had better move up as they are.
